@@ -25,13 +25,21 @@ MODELS = {
     ).robust(cluster="carb"),
     "counts": lambda: glm("carb ~ ordered(gear) + cut(wt, 2) + I(am == 1) + offset(log(hp))", CARS, family="poisson"),
     "gamma": lambda: glm("mpg ~ . - made - code", CARS, family="gamma"),
+    "overdispersed": lambda: glm("hp ~ wt + code", CARS, family="negative_binomial"),
+}
+WITHOUT_INTERVALS = {
+    "ordinal": lambda: numeric.ordinal("ordered(gear) ~ poly(wt, 2) + code + offset(vs)", CARS, link="probit"),
+    "multinomial": lambda: numeric.multinomial("factor(gear) ~ qsec + I(2 * qsec) + hp", CARS, weights="carb"),
+    "lasso": lambda: numeric.lasso("am ~ wt + code + scale(hp)", CARS, family="binomial", mix=0.5).at(0.05),
+    "ridge": lambda: numeric.ridge("mpg ~ wt * hp + made", CARS).at(2),
 }
 
 
 def assert_same(loaded, fit, new=CARS):
     assert_frame_equal(loaded.tidy(), fit.tidy(), rtol=1e-7)
     assert_frame_equal(loaded.glance(), fit.glance(), rtol=1e-7)
-    assert_frame_equal(*(one.predict(new, interval="confidence", se=True) for one in (loaded, fit)), rtol=1e-7)
+    options = {"interval": "confidence", "se": True} if hasattr(fit, "robust") else {}
+    assert_frame_equal(*(pd.DataFrame(one.predict(new, **options)) for one in (loaded, fit)), rtol=1e-7)
 
 
 @pytest.fixture
@@ -51,7 +59,9 @@ def test_a_loaded_fit_is_the_fit(name, path):
 
 @pytest.mark.parametrize("file", sorted(KEPT.glob("*.json")), ids=lambda file: file.stem)
 def test_the_files_of_every_version_still_open(file):
-    assert_same(load(file), MODELS[file.stem.partition("-")[0]]())
+    fit = (MODELS | WITHOUT_INTERVALS)[file.stem.partition("-")[0]]()
+    assert_same(load(file), fit)
+    assert str(load(file)).split()[:10] == str(fit).split()[:10]
 
 
 def test_arrays_and_prediction_intervals(path):
