@@ -19,7 +19,7 @@ from .analysis.effects import marginal_effects as marginal_effects
 from .analysis.effects import risk_ratios as risk_ratios
 from .analysis.means import MarginalMeans as MarginalMeans
 from .analysis.means import marginal_means as marginal_means
-from .analysis.parallel import proportional_odds as proportional_odds
+from .analysis.proportional_odds import proportional_odds as proportional_odds
 from .analysis.specification import BoxCox as BoxCox
 from .analysis.specification import box_cox as box_cox
 from .analysis.specification import lack_of_fit as lack_of_fit
@@ -53,10 +53,10 @@ from .models.storage import load as load
 from .report.document import html_report as html_report
 from .selection.bootstrapping import Bootstrap as Bootstrap
 from .selection.bootstrapping import bootstrap as bootstrap
-from .selection.frequencies import Stability as Stability
-from .selection.frequencies import stability as stability
 from .selection.single_terms import add1 as add1
 from .selection.single_terms import drop1 as drop1
+from .selection.stability import Stability as Stability
+from .selection.stability import stability as stability
 from .selection.stepwise import Stepwise as Stepwise
 from .selection.stepwise import step as step
 from .selection.subsets import Subsets as Subsets

@@ -149,7 +149,7 @@ def _new_outcomes(fit: FamilyFit, new: Any) -> Floats:
 
     def outcomes(block: Block) -> Floats:
         y = block.y.copy()
-        return np.array([fit.estimate.new_predictor(block), y, prior_weights(block)])
+        return np.array([fit.estimate.predictor.at(block), y, prior_weights(block)])
 
     values = rows.collect(outcomes) if rows.count else np.empty((3, 0))
     if (outside := fit.family.support.excludes(values[1])).any():

@@ -5,15 +5,13 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
 
 import pandas as pd
 
 from numeric.errors import RegressionError
-from numeric.formula.design import Design
-from numeric.models.fit import NotAFit
+from numeric.models.fit import Fit, NotAFit
 from numeric.printing import html
-from numeric.printing.numbers import stars
+from numeric.printing.numbers import format_number, stars
 from numeric.printing.papers import PaperTable
 from numeric.printing.spreadsheets import csv_text
 from numeric.saving import write_whole
@@ -37,24 +35,7 @@ class BadComparison(RegressionError):
     """The table cannot be made or saved as it was asked for."""
 
 
-@runtime_checkable
-class Comparable(Protocol):
-    """What `compare` needs of a model. It also shows the `glance()` and the `covariance` of one that has them."""
-
-    @property
-    def design(self) -> Design: ...
-
-    @property
-    def kind(self) -> str: ...
-
-    @property
-    def nobs(self) -> float: ...
-
-    def tidy(self) -> pd.DataFrame:
-        """A row for each coefficient, with `estimate` and perhaps `std_error` and `p_value`."""
-
-
-def compare(*fits: Comparable, names: Sequence[str] | None = None, digits: int = 3) -> "Comparison":
+def compare(*fits: Fit, names: Sequence[str] | None = None, digits: int = 3) -> "Comparison":
     """Set models side by side: estimates over their standard errors, then measures of fit. They need not be nested.
 
     Args:
@@ -63,7 +44,7 @@ def compare(*fits: Comparable, names: Sequence[str] | None = None, digits: int =
         digits: The significant digits of each estimate and standard error.
     """
     for fit in fits or [None]:
-        if not isinstance(fit, Comparable):
+        if not isinstance(fit, Fit):
             raise NotAFit(f"Give one or more fits, as in compare(first, second), not {type(fit).__name__}.")
     headings = [f"({k + 1})" for k in range(len(fits))] if names is None else list(map(str, names))
     if isinstance(names, str) or not len(set(headings)) == len(headings) == len(fits):
@@ -71,7 +52,8 @@ def compare(*fits: Comparable, names: Sequence[str] | None = None, digits: int =
     if not (isinstance(digits, int) and 1 <= digits <= 15):
         raise BadComparison(f"digits must be a whole number from 1 to 15, not {digits!r}.")
     tables = dict(zip(headings, map(_coefficients, fits), strict=True))
-    measures = pd.DataFrame(list(map(_statistics, fits)), index=headings).T.reindex(list(STATISTICS)).dropna(how="all")
+    glances = pd.concat([fit.glance() for fit in fits]).set_axis(headings)
+    measures = glances.T.reindex(list(STATISTICS)).astype(float).dropna(how="all")
     responses, kinds = [str(fit.design.formula.response) for fit in fits], [fit.kind for fit in fits]
     return Comparison(tables, measures, responses, kinds, list(_notes(fits, headings)), digits)
 
@@ -153,32 +135,25 @@ class Comparison(html.Printable):
 def _number(value: float, digits: int) -> str:
     """With its significant digits, trailing zeros included."""
     if not math.isfinite(value):
-        return "NA" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
+        return format_number(value)
     scientific = f"{value:z.{digits - 1}e}"
     power = int(scientific.partition("e")[2])
     return f"{value:z.{max(digits - 1 - power, 0)}f}" if -5 < power < 9 else scientific
 
 
-def _coefficients(fit: Comparable) -> pd.DataFrame:
+def _coefficients(fit: Fit) -> pd.DataFrame:
     table = fit.tidy().reindex(columns=_BY_TERM).astype(float)
-    names = pd.Series(
-        [": ".join(map(str, name)) if isinstance(name, tuple) else name for name in table.index], dtype=str
-    )
+    names = table.index.to_series()
     # Two coefficients can be spelt alike, as level 1 of x and a column x1 are.
-    repeats = names.groupby(names).cumcount()
+    repeats = names.groupby(level=0).cumcount()
     return table.set_axis([f"{name} ({k + 1})" if k else name for name, k in zip(names, repeats, strict=True)])
 
 
-def _statistics(fit: Any) -> dict[str, float]:
-    glance = fit.glance().iloc[0].to_dict() if hasattr(fit, "glance") else {}
-    return {name: glance.get(name, math.nan) for name in STATISTICS} | {"nobs": fit.nobs}
-
-
-def _notes(fits: Sequence[Any], headings: list[str]) -> Iterable[str]:
+def _notes(fits: Sequence[Fit], headings: list[str]) -> Iterable[str]:
     yield "Standard errors in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001."
     covariances: dict[str, list[str]] = {}
     for heading, fit in zip(headings, fits, strict=True):
-        if description := hasattr(fit, "covariance") and fit.covariance.description:
+        if description := fit.covariance.description:
             covariances.setdefault(description, []).append(heading)
     yield from (f"{', '.join(models)}: {description}" for description, models in covariances.items())
     if len({(fit.design.formula.response, fit.nobs) for fit in fits}) > 1:

@@ -22,8 +22,6 @@ from numeric.rows.sources import whole_table
 from numeric.tables.tables import as_table
 from numeric.threads import fold, in_turn
 
-__all__ = ["Description", "describe"]
-
 MOST_LEVELS = 20
 MOST_GROUPS = 200
 STATISTICS = ("mean", "sd", "min", "q1", "median", "q3", "max")
@@ -56,7 +54,7 @@ class Description(html.Printable):
         lines = [self._size]
         for title, table in self._sections():
             lines += ["", title, *table_lines(*frame_cells(table))]
-        return "\n".join([*lines, "", self._verdict, *note_lines(list(self.suspicious["message"]))])
+        return "\n".join([*lines, "", self._verdict, *note_lines(self.suspicious["message"])])
 
     def html_parts(self) -> Iterator[str]:
         """The tables, then the findings."""
@@ -84,7 +82,7 @@ class Description(html.Printable):
                 yield title, table
         for name, counts in self.counts.items():
             distinct, missing = self.columns.loc[name, ["distinct", "missing"]]
-            title = f"{name}: {distinct:,} distinct" + f", {missing:,} missing" * bool(missing)
+            title = f"{name}: {distinct:,} distinct" + (f", {missing:,} missing" if missing else "")
             if len(counts) > MOST_LEVELS:
                 title, counts = f"{title}; the commonest are", counts.nlargest(5)
             yield title, counts.to_frame("rows")

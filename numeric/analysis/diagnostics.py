@@ -20,7 +20,7 @@ from numeric.models.fit import check_fit
 from numeric.models.linear import LinearFit
 from numeric.printing import html
 from numeric.printing.numbers import format_number, format_p_values
-from numeric.rows.rows import Block
+from numeric.rows.rows import Block, Rows
 from numeric.wording import did_you_mean
 
 EXACT_DURBIN_WATSON_ROWS = 500
@@ -53,7 +53,8 @@ class AssumptionTest(html.Printable):
     def _figures(self) -> str:
         df = "" if self.df is None else f", df = {self.df}"
         p_value = format_p_values([self.p_value])[0]
-        return f"{self.symbol} = {format_number(self.statistic, 5)}{df}, p-value {'= ' * (p_value[0] != '<')}{p_value}"
+        relation = "" if p_value.startswith("<") else "= "
+        return f"{self.symbol} = {format_number(self.statistic, 5)}{df}, p-value {relation}{p_value}"
 
 
 def vif(fit: FamilyFit) -> "pd.Series[float]":
@@ -151,23 +152,27 @@ def shapiro_wilk(fit: LinearFit) -> AssumptionTest:
     return AssumptionTest("Shapiro-Wilk normality test", "W", float(statistic), float(p_value), "errors are not normal")
 
 
+def check_linear(fit: object, what: str) -> None:
+    if not isinstance(fit, LinearFit):
+        raise DiagnosticUnavailable(f"{what} is for a linear model. Give what lm returned.")
+
+
 def _residuals(fit: LinearFit) -> Floats:
     """The weighted residuals in units of sigma."""
-    if not isinstance(fit, LinearFit):
-        raise DiagnosticUnavailable("This test is of a linear model's errors. Give what lm returned.")
+    check_linear(fit, "This test")
     if fit.df_residual < 2 or not fit.sigma or fit.nobs < 3:
         raise DiagnosticUnavailable("The fit is perfect or has too few rows, so it has no residuals to test.")
     return np.asarray(fit.residuals_of("pearson") / fit.sigma, dtype=float)
 
 
-def _basis(fit: LinearFit, start: int, stop: int) -> Floats:
-    """Some rows of the orthonormal basis of the fit's weighted columns, one in each column."""
+def orthonormal_basis(fit: LinearFit, rows: Rows) -> Floats:
+    """That of the fit's weighted columns, at some or all of its rows, one in each column."""
 
     def whitened(block: Block) -> Floats:
         fit.estimate.working(block)
         return fit.estimate.whitened(block)
 
-    return fit.rows.take(np.arange(start, stop)).collect(whitened)
+    return rows.collect(whitened)
 
 
 def _exact_durbin_watson(fit: LinearFit, statistic: float) -> float:
@@ -175,7 +180,7 @@ def _exact_durbin_watson(fit: LinearFit, statistic: float) -> float:
     from scipy.integrate import quad
     from scipy.optimize import minimize_scalar
 
-    differences = np.diff(np.linalg.qr(_basis(fit, 0, fit.nobs).T, mode="complete")[0][:, fit.rank :], axis=0)
+    differences = np.diff(np.linalg.qr(orthonormal_basis(fit, fit.rows).T, mode="complete")[0][:, fit.rank :], axis=0)
     weights = np.linalg.eigvalsh(differences.T @ differences) - statistic
     if weights[0] >= 0:
         return 0.0
@@ -195,7 +200,7 @@ def _normal_durbin_watson(fit: LinearFit, statistic: float) -> float:
     count, df = fit.nobs, fit.df_residual
     products, squares, last = np.zeros((fit.rank, fit.rank)), 0.0, np.zeros((fit.rank, 1))
     for start in range(0, count - 1, ROWS_AT_ONCE):  # of the basis's first and second differences
-        first = np.diff(_basis(fit, start, min(start + ROWS_AT_ONCE + 1, count)))
+        first = np.diff(orthonormal_basis(fit, fit.rows.take(np.arange(start, min(start + ROWS_AT_ONCE + 1, count)))))
         products += first @ first.T
         squares, last = squares + (np.diff(first, prepend=last) ** 2).sum(), first[:, -1:]
     trace = 2 * (count - 1) - products.trace()

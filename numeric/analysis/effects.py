@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from numeric.analysis.continuity import possible_jumps
+from numeric.analysis.predictors import is_additive, names_in_offsets
 from numeric.arrays import Floats
 from numeric.errors import RegressionError, warn
 from numeric.fitting.working import moved
@@ -20,7 +21,7 @@ from numeric.models.notes import listing
 from numeric.rows.rows import Block, NewRows, Rows
 
 MOST_VALUES = 50  # of a number that the formula turns into a factor
-NUDGE = 1e-5  # the central difference's step, which leaves about ten digits
+STEP = 1e-5  # the central difference's step, which leaves about ten digits
 
 
 class EffectsUnavailable(RegressionError):
@@ -38,7 +39,7 @@ Averages: TypeAlias = tuple[list[Average], list[bool]]
 """One for each value of a column, and for each after the first, whether the change touches a diverging coefficient."""
 
 
-class Comparison(NamedTuple):
+class Counterfactual(NamedTuple):
     """A column set to each of some values. Each after the first makes an effect, which is divided by `change`."""
 
     name: str
@@ -102,8 +103,8 @@ def _averages(fit: FamilyFit, *, slopes: bool) -> dict[str, tuple[Average, Avera
     weights = fit.weights.to_numpy() if fit.family.discrete else np.ones(fit.nobs)
     data, shares, pairs, diverging = fit.rows.data(), weights / weights.sum(), {}, []
     plain = _of_plain_numbers(fit, data, shares, slopes=slopes)
-    for name, labels, values, change in _comparisons(fit, data, plain, slopes=slopes):
-        method = _of_levels if len(labels) > 1 and _is_additive(fit, name) else _one_by_one
+    for name, labels, values, change in _counterfactuals(fit, data, plain, slopes=slopes):
+        method = _of_levels if len(labels) > 1 and is_additive(fit.design.formula, name) else _one_by_one
         (first, *others), running = plain.get(name) or method(fit, data, name, values, shares / change)
         for label, other, runs in zip(labels, others, running, strict=True):
             pairs[label] = (first._replace(value=np.nan), other._replace(value=np.nan)) if runs else (first, other)
@@ -116,7 +117,9 @@ def _averages(fit: FamilyFit, *, slopes: bool) -> dict[str, tuple[Average, Avera
     return pairs
 
 
-def _comparisons(fit: FamilyFit, data: pd.DataFrame, done: Container[str], *, slopes: bool) -> Iterator[Comparison]:
+def _counterfactuals(
+    fit: FamilyFit, data: pd.DataFrame, done: Container[str], *, slopes: bool
+) -> Iterator[Counterfactual]:
     design = fit.design
     variables = {label: design.formula.variables[label] for term in design.formula.terms for label in term.variables}
     grouped = {name for label, tree in variables.items() if design.shapes[label].is_factor for name in tree.names}
@@ -124,20 +127,20 @@ def _comparisons(fit: FamilyFit, data: pd.DataFrame, done: Container[str], *, sl
         if name not in data:  # a constant such as pi
             continue
         if name in done:
-            yield Comparison(name, [name], [], 1.0)
+            yield Counterfactual(name, [name], [], 1.0)
             continue
         column = data[name]
         measured = _is_measured(column)
         if measured and name not in grouped:
             values = column.to_numpy(float)
-            low, high = (values - _nudge(values), values + _nudge(values)) if slopes else (values, values + 1)
+            low, high = (values - _step(values), values + _step(values)) if slopes else (values, values + 1)
             if not (slopes and _jumps(fit, data, name)):
-                yield Comparison(name, [name], [low, high], high - low)
+                yield Counterfactual(name, [name], [low, high], high - low)
                 continue
         elif not (measured or name not in grouped) or column.nunique() <= (MOST_VALUES if measured else 2):
             first, *others = _levels(column, design.shapes[name].levels if name in design.shapes else ())
             labels = [f"{name}: {value} - {first}" if name in grouped else name for value in others]
-            yield Comparison(name, labels, [first, *others], 1.0)
+            yield Counterfactual(name, labels, [first, *others], 1.0)
             continue
         warn(f"{name} is left out: it enters the model in steps or as a date. Make that a column of its own.")
 
@@ -152,10 +155,10 @@ def _having(data: pd.DataFrame, name: str, values: Any) -> pd.DataFrame:
     return changed
 
 
-def _nudge(values: Floats) -> Floats:
+def _step(values: Floats) -> Floats:
     largest = np.abs(values).max()
     spread = (values / largest).std() * largest or largest
-    step = NUDGE * np.where(values == 0, spread, np.minimum(np.abs(values), spread))
+    step = STEP * np.where(values == 0, spread, np.minimum(np.abs(values), spread))
     return np.asarray(np.maximum(step, np.spacing(np.abs(values))))
 
 
@@ -175,7 +178,7 @@ def _jumps(fit: FamilyFit, data: pd.DataFrame, name: str) -> bool:
         if np.isnan(place):
             return True
         if values.min() <= place <= values.max():
-            gap = max(np.ptp(values) * NUDGE / 10, 4 * np.spacing(abs(place)))
+            gap = max(np.ptp(values) * STEP / 10, 4 * np.spacing(abs(place)))
             if (change(place, gap) > change(place, 100 * gap) / 2).any():
                 return True
     return False
@@ -196,14 +199,6 @@ def _one_by_one(fit: FamilyFit, data: pd.DataFrame, name: str, values: list[Any]
     return averages, [not np.allclose(first, other, 1e-9, 0) for other in parts]
 
 
-def _is_additive(fit: FamilyFit, name: str) -> bool:
-    """Whether a column meets no other in any term, and so shifts every row's linear predictor alike."""
-    formula = fit.design.formula
-    reads = [{read for tree in term.expressions for read in tree.names} for term in formula.terms]
-    in_offset = any(name in formula.variables[label].names for label in formula.offsets)
-    return not in_offset and all(names == {name} for names in reads if name in names)
-
-
 def _of_levels(fit: FamilyFit, data: pd.DataFrame, name: str, values: list[Any], shares: Floats) -> Averages:
     """For an additive column, in one pass."""
     copies = _having(data.iloc[[0] * len(values)], name, values)
@@ -217,7 +212,7 @@ def _of_plain_numbers(fit: FamilyFit, data: pd.DataFrame, shares: Floats, *, slo
     """For all the numbers that are a term as they stand and appear nowhere else, in one pass."""
     design, formula = fit.design, fit.design.formula
     uses = Counter(name for term in formula.terms for tree in term.expressions for name in tree.names)
-    uses.update(name for label in formula.offsets for name in formula.variables[label].names)
+    uses.update(names_in_offsets(formula))
     places = {
         tree.name: design.assign.index(number)
         for number, (tree, *others) in enumerate((term.expressions for term in formula.terms), 1)
@@ -241,9 +236,9 @@ def _derivatives(fit: FamilyFit, shifts: Floats, shares: Floats) -> list[Average
 
     @np.errstate(all="ignore")
     def part(block: Block) -> Floats:
-        eta = estimate.new_predictor(block)
+        eta = estimate.predictor.at(block)
         share, slope = shares[block.start : block.start + len(eta)], _slope(fit, eta)
-        step = NUDGE * (1.0 if link.saturates else np.where(eta == 0, 1, np.abs(eta)))
+        step = STEP * (1.0 if link.saturates else np.where(eta == 0, 1, np.abs(eta)))
         bend = np.where(slope == 0, 0, (link.slope(eta + step) - link.slope(eta - step)) / (2 * step))
         return np.append(share @ slope, block.x @ (share * bend))
 
@@ -258,7 +253,7 @@ def _shifted(fit: FamilyFit, rows: Rows | NewRows, shifts: Floats, shares: Float
 
     @np.errstate(all="ignore")
     def part(block: Block) -> Floats:
-        eta = fit.estimate.new_predictor(block) + rises[:, None]
+        eta = fit.estimate.predictor.at(block) + rises[:, None]
         share = shares[block.start : block.start + eta.shape[1]]
         slopes, live = share * _slope(fit, eta), block.x.any(axis=1)
         gradients = shifts * slopes.sum(axis=1)

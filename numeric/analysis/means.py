@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from numeric import generated
+from numeric.analysis.predictors import names_by_term
 from numeric.analysis.reference_grid import MeansUnavailable, ReferenceGrid
 from numeric.arrays import Floats
 from numeric.fitting.families import LOG, Link
@@ -75,7 +76,7 @@ def marginal_means(
         )
     block = grid.averaged(shown)
     eta = fit.estimate.predictor.any_solution(block)
-    cells = Cells(fit, grid.crossed(shown)[shown], len(factors), block.x, eta)
+    cells = GridRows(fit, grid.crossed(shown)[shown], len(factors), block.x, eta)
     link = _link_back(fit) if scale == "response" else None
     means = cells.functions()
     estimate, error, limits = means.estimate, means.std_error, means.limits(level)
@@ -104,7 +105,7 @@ def marginal_means(
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class GridRows:
     """The rows of the design that the means stand at, in moved coordinates. The first columns of `labels` are the
     factors, and each level of the rest is a family."""
 
@@ -144,7 +145,7 @@ class MarginalMeans(Estimates):
     `lower` and `upper`."""
 
     response: str
-    _cells: Cells
+    _cells: GridRows
     _link: Link | None
     _level: float
     _setting: tuple[str, ...]
@@ -258,7 +259,7 @@ def _setting(grid: ReferenceGrid, shown: list[str]) -> Iterator[str]:
     others = {name: values for name, values in grid.values.items() if name not in shown}
     if over := [name for name, values in others.items() if len(values) > 1]:
         yield f"Averaged with equal weights over {listing(over)}."
-    reads = [{name for tree in term.expressions for name in tree.names} for term in grid.fit.design.formula.terms]
+    reads = names_by_term(grid.fit.design.formula)
     unused = set() if grid.mean_offset is None else grid.covariates.difference(*reads)
     fixed = [
         f"{name} = {_brief(each.iloc[0])}" for name, each in others.items() if len(each) == 1 and name not in unused

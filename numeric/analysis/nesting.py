@@ -25,7 +25,7 @@ def check_nested(fits: Sequence[LikelihoodFit]) -> None:
         if not first.optimum.problem.is_like(second.optimum.problem):
             raise NotNested("The fits differ in family or link, so their deviances are not on one scale. Refit one.")
         if not first.rows.same_as(second.rows):
-            sizes = f" ({first.nobs} rows and {second.nobs})" * (first.nobs != second.nobs)
+            sizes = f" ({first.nobs} rows and {second.nobs})" if first.nobs != second.nobs else ""
             raise NotNested(
                 f"{first.formula!r} and {second.formula!r} were not fitted to the same rows, response and weights"
                 f"{sizes}. If values are missing, drop those rows first and refit both."

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from numeric.analysis.predictors import names_by_term, names_in_offsets
 from numeric.arrays import Floats
 from numeric.errors import RegressionError
 from numeric.formula.design import Design
@@ -63,7 +64,7 @@ class ReferenceGrid:
     def mean_offset(self) -> float | None:
         """That of the rows used, unless the model has none or its columns have been given values."""
         formula = self.fit.design.formula
-        read = {name for label in formula.offsets for name in formula.variables[label].names if name in self.values}
+        read = names_in_offsets(formula).intersection(self.values)
         if not formula.offsets or not read <= self.covariates:
             return None
         return float(self.fit.rows.collect(lambda block: _with_offset(block)[-1]).mean())
@@ -100,10 +101,8 @@ class ReferenceGrid:
         design = self.fit.design
         formula, count = design.formula, math.prod(len(self.values[name]) for name in shown)
         owners = np.array([*design.assign, len(formula.terms) + 1])  # the offset takes the response's place
-        parts = [(), *(term.expressions for term in formula.terms), [formula.variables[o] for o in formula.offsets]]
         sharing = defaultdict(list)
-        for owner, trees in enumerate(parts):
-            read = {name for tree in trees for name in tree.names}
+        for owner, read in enumerate([set(), *names_by_term(formula), names_in_offsets(formula)]):
             varied = [name for name, each in self.values.items() if name in read - {*shown} and len(each) > 1]
             sharing[tuple(varied)].append(owner)
         grids = {over: self.crossed([*shown, *over]) for over in sharing}

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from numeric import generated
-from numeric.analysis.diagnostics import DiagnosticUnavailable
+from numeric.analysis.diagnostics import DiagnosticUnavailable, check_linear, orthonormal_basis
 from numeric.analysis.variance_tables import tests
 from numeric.arrays import Floats
 from numeric.fitting.working import sums_by
@@ -20,7 +20,6 @@ from numeric.models.likelihood import LikelihoodFit
 from numeric.models.linear import LinearFit
 from numeric.printing import html
 from numeric.printing.tables import VarianceTable
-from numeric.rows.rows import Block
 
 LARGEST_STRETCH = 300  # the logarithm of the largest power of a row whose square floating point holds
 _FAMILIAR = {1: "{}", 0: "log({})", 0.5: "sqrt({})", -1: "1/{}", 2: "{}^2", 1 / 3: "{}^(1/3)", -0.5: "1/sqrt({})"}
@@ -43,7 +42,7 @@ class LackOfFit(VarianceTable):
 
 def lack_of_fit(fit: LinearFit) -> LackOfFit:
     """Test a linear model against pure error: the spread among rows that agree in every column that it reads."""
-    _check_linear(fit, "The test of lack of fit")
+    _check_classic(fit, "The test of lack of fit")
     predictors = list(fit.rows.column_types)
     data, weights = fit.rows.data(), np.asarray(fit.weights, dtype=float)
     group = np.asarray(data.groupby(predictors, dropna=False).ngroup() if predictors else [0] * fit.nobs, dtype=np.intp)
@@ -104,7 +103,7 @@ def box_cox(fit: LinearFit, level: float = 0.95) -> BoxCox:
     """The power of a positive response that best suits a linear model, by profile likelihood. 0 is the logarithm."""
     from scipy.optimize import brentq, minimize_scalar
 
-    _check_linear(fit, "The Box-Cox likelihood")
+    _check_classic(fit, "The Box-Cox likelihood")
     name, y, rise = str(fit.design.formula.response), fit.response, tails.critical_value(level) ** 2
     if y.min() <= 0:
         raise DiagnosticUnavailable(
@@ -113,12 +112,7 @@ def box_cox(fit: LinearFit, level: float = 0.95) -> BoxCox:
         )
     if fit.design.formula.offsets:
         raise DiagnosticUnavailable("An offset is on the response's own scale, and so suits no other. Make it a term.")
-
-    def whitened(block: Block) -> Floats:
-        fit.estimate.working(block)
-        return fit.estimate.whitened(block)
-
-    basis, roots, logs = fit.rows.collect(whitened), np.sqrt(fit.weights.to_numpy()), np.log(y.to_numpy())
+    basis, roots, logs = orthonormal_basis(fit, fit.rows), np.sqrt(fit.weights.to_numpy()), np.log(y.to_numpy())
     logs -= logs.mean()
 
     def deviance(power: float) -> float:
@@ -141,10 +135,9 @@ def box_cox(fit: LinearFit, level: float = 0.95) -> BoxCox:
     return BoxCox(name, power, limit(-1), limit(1), level, deviance)
 
 
-def _check_linear(fit: LinearFit, what: str) -> None:
+def _check_classic(fit: LinearFit, what: str) -> None:
     check_fit(fit, LikelihoodFit)
-    if not isinstance(fit, LinearFit):
-        raise DiagnosticUnavailable(f"{what} is for a linear model. Give what lm returned.")
+    check_linear(fit, what)
     if fit.sandwich:
         raise DiagnosticUnavailable(f"{what} assumes independent errors of one variance. Pass the plain fit.")
     if not fit.sigma > 0:

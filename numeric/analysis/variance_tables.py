@@ -10,7 +10,7 @@ from numeric.analysis import wald_tables
 from numeric.analysis.nesting import check_nested
 from numeric.arrays import Floats
 from numeric.errors import RegressionError, warn
-from numeric.fitting.problems import Submodel, columns_of
+from numeric.fitting.problems import Problem, Submodel, columns_of
 from numeric.fitting.working import sums_by
 from numeric.habits import advising
 from numeric.inference import tails
@@ -39,7 +39,7 @@ class ErrorTerm(NamedTuple):
     @classmethod
     def of(cls, fit: LikelihoodFit, test: str | None) -> "ErrorTerm":
         problem = fit.optimum.problem
-        test = test or ("chisq" if problem.fixed_dispersion else "f")
+        test = test or usual_test(problem)
         if test == "f" and problem.fixed_dispersion:
             if not isinstance(fit, FamilyFit):
                 raise NoSuchTable('An F test needs a dispersion, and this model has none. Use test="chisq".')
@@ -50,9 +50,9 @@ class ErrorTerm(NamedTuple):
     def columns(self, gains: Floats, df: Floats, f: str = "F", chi_squared: str = "Pr(>Chi)") -> dict[str, Floats]:
         if self.test == "f":
             return dict(zip((f, "Pr(>F)"), tests(gains, df, self.dispersion, self.df), strict=True))
-        return (
-            {chi_squared: tests(gains / (self.dispersion or np.nan), df, 1, np.inf)[1]} if self.test == "chisq" else {}
-        )
+        if self.test == "chisq":
+            return {chi_squared: tests(gains / (self.dispersion or np.nan), df, 1, np.inf)[1]}
+        return {}
 
 
 @advising
@@ -87,6 +87,10 @@ def anova(fit: LikelihoodFit, *others: LikelihoodFit, type: int = 1, test: str |
     if type != 1:
         return _marginal(fit, type, error)
     return _sequential_squares(fit, error) if isinstance(fit, LinearFit) else _sequential_deviances(fit, error)
+
+
+def usual_test(problem: Problem) -> str:
+    return "chisq" if problem.fixed_dispersion else "f"
 
 
 def check_comparable(fit: LikelihoodFit) -> None:
@@ -125,13 +129,8 @@ def _sequential_squares(fit: LinearFit, error: ErrorTerm) -> VarianceTable:
     tested = error.columns(squares, df[df > 0], "F value")
     df = np.append(df[df > 0], fit.df_residual)
     sums = fit.optimum.problem.in_units(np.append(squares, fit.optimum.submodel.deviance))
-    columns = {
-        "Df": df,
-        "Sum Sq": sums,
-        "Mean Sq": generated.mean_square(sums, df),
-        **_above_residuals(tested),
-    }
-    return VarianceTable(["Analysis of Variance Table", "", _response(fit)], [*names, "Residuals"], columns)
+    columns = {"Df": df, "Sum Sq": sums, "Mean Sq": generated.mean_square(sums, df), **_above_residuals(tested)}
+    return VarianceTable([fit.headings.title, "", _response(fit)], [*names, "Residuals"], columns)
 
 
 def _sequential_deviances(fit: LikelihoodFit, error: ErrorTerm) -> VarianceTable:
@@ -144,7 +143,7 @@ def _sequential_deviances(fit: LikelihoodFit, error: ErrorTerm) -> VarianceTable
     columns = {"Df": df, "Deviance": gains, "Resid. Df": df_residual, "Resid. Dev": deviance}
     model = f"Model: {fit.optimum.problem.name}, link: {fit.optimum.problem.link_name}"
     order = "Terms added sequentially (first to last)"
-    heading = ["Analysis of Deviance Table", "", model, "", _response(fit), "", order, "", ""]
+    heading = [fit.headings.title, "", model, "", _response(fit), "", order, "", ""]
     return VarianceTable(heading, ["NULL", *fit.terms], columns | error.columns(gains, df))
 
 
@@ -154,14 +153,11 @@ def _comparison(fits: Sequence[LikelihoodFit], test: str | None) -> VarianceTabl
     problem, df_residual = largest.optimum.problem, np.array([float(fit.df_residual) for fit in fits])
     deviance = np.array([problem.deviance_of(fit.optimum) for fit in fits])
     df, gains = _falls(df_residual), _falls(deviance)
-    if isinstance(largest, LinearFit):
-        rss, extra = problem.in_units(deviance), problem.in_units(gains)
-        title, columns = "Variance", {"Res.Df": df_residual, "RSS": rss, "Df": df, "Sum of Sq": extra}
-    else:
-        title, columns = "Deviance", {"Resid. Df": df_residual, "Resid. Dev": deviance, "Df": df, "Deviance": gains}
+    values = df_residual, problem.in_units(deviance), df, problem.in_units(gains)
+    columns = dict(zip(largest.headings.comparison, values, strict=True))
     numbers = [str(number + 1) for number in range(len(fits))]
     columns |= ErrorTerm.of(largest, test).columns(gains, df)
-    return VarianceTable([f"Analysis of {title} Table", "", *_models(fits)], numbers, columns)
+    return VarianceTable([largest.headings.title, "", *_models(fits)], numbers, columns)
 
 
 def _marginal(fit: LikelihoodFit, type: int, error: ErrorTerm) -> VarianceTable:
@@ -178,7 +174,7 @@ def _marginal(fit: LikelihoodFit, type: int, error: ErrorTerm) -> VarianceTable:
     for place, term in enumerate(terms):
         wider = [k for k, other in interactions if other.contains(term)]
         own, absent = np.flatnonzero(owners == place), np.flatnonzero(np.isin(owners, wider))
-        if isinstance(fit, LinearFit) and (loss := problem.aliasing.loss_without(own, absent)) is not None:
+        if fit.least_squares and (loss := problem.aliasing.loss_without(own, absent)) is not None:
             changes.append((loss, len(own)))
             continue
         rest = sorted(set(range(len(terms))) - {place, *wider})
@@ -187,18 +183,15 @@ def _marginal(fit: LikelihoodFit, type: int, error: ErrorTerm) -> VarianceTable:
     gains, df = np.array(changes, dtype=float).reshape(-1, 2).T
     gains = np.where(df > 0, gains, np.nan)
     tested = error.columns(gains, df, "F value", "Pr(>Chisq)")
-    title = "Anova Table" if isinstance(fit, LinearFit) else "Analysis of Deviance Table"
-    heading = [f"{title} (Type {'I' * type} tests)", "", _response(fit)]
+    heading = [f"{fit.headings.marginal_title} (Type {'I' * type} tests)", "", _response(fit)]
     if error.test == "chisq" or (error.test == "none" and problem.fixed_dispersion):
         return VarianceTable(heading, fit.terms, {"LR Chisq": gains / (error.dispersion or np.nan), "Df": df} | tested)
-    if not isinstance(fit, LinearFit):
-        heading += ["Error estimate based on Pearson residuals ", ""]
     columns = {
         "Sum Sq": np.append(problem.in_units(gains), problem.in_units(error.dispersion) * fit.df_residual),
         "Df": np.append(df, fit.df_residual),
         **_above_residuals(tested),
     }
-    return VarianceTable(heading, [*fit.terms, "Residuals"], columns)
+    return VarianceTable([*heading, *fit.headings.error_estimate], [*fit.terms, "Residuals"], columns)
 
 
 def _wald(fits: Sequence[LikelihoodFit], type: int, test: str) -> VarianceTable:

@@ -11,8 +11,8 @@ from typing import Any
 import typer
 
 from numeric.cli import checking, comparing, drawing, looking, modelling, predicting, selecting, shrinking
-from numeric.cli.groups import BadUsage, with_groups
 from numeric.cli.interrupts import ending_at_once
+from numeric.cli.options import BadUsage, with_groups
 from numeric.cli.output import tell
 from numeric.cli.version import version_option
 from numeric.errors import RegressionError, RegressionWarning

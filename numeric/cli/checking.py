@@ -13,7 +13,7 @@ def lack_of_fit(data: Data, formula: Formula, output: Output, model: ModelOption
     Examples:
       regress lack-of-fit mtcars "mpg ~ carb"
     """
-    result = numeric.lack_of_fit(model.on(model.rows(data, [formula]), formula))
+    result = numeric.lack_of_fit(model.fit(data, formula))
     table = result.to_frame().rename_axis("source")
     output.show(lambda: result, table, {"table": table, "notes": data.notes})
 
@@ -27,7 +27,7 @@ def box_cox(data: Data, formula: Formula, output: Output, model: ModelOptions, l
     """
     import pandas as pd
 
-    result = numeric.box_cox(model.on(model.rows(data, [formula]), formula), level)
+    result = numeric.box_cox(model.fit(data, formula), level)
     found = {"power": result.power, "lower": result.lower, "upper": result.upper}
     output.show(lambda: result, pd.DataFrame([found]), found | {"notes": data.notes})
 

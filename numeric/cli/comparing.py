@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 import numeric
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
 from numeric.cli.model import Formula, Level, ModelOptions, Sandwich, is_saved
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Destination, Force, Output
 
 At = Annotated[

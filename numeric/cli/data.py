@@ -1,7 +1,7 @@
 """The rows that a command works on: where they are, how to read them, and which to keep."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from numeric import datasets
-from numeric.cli.groups import BadUsage
+from numeric.cli.options import BadUsage
 from numeric.cli.output import tell
 from numeric.errors import RegressionError
 
@@ -78,6 +78,10 @@ class Data:
         """Tell the user something about the rows, now and in the result."""
         self.notes.append(sentence)
         tell("Note", sentence)
+
+    def noted(self, fit: Any) -> Any:
+        """A fit that carries those notes, for a file of its own."""
+        return replace(fit, notes=(*self.notes, *fit.notes))
 
     def columns_in(self, text: str) -> list[str]:
         """The columns that a name or an expression reads."""

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,9 +11,9 @@ from typer import Argument, Option
 import numeric
 from numeric.cli.comparing import At, values_at
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
 from numeric.cli.looking import By
 from numeric.cli.model import Formula, ModelOptions, Sandwich
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Destination, Force
 from numeric.cli.predicting import judged_rows
 from numeric.progress import Progress
@@ -148,6 +147,7 @@ def report(
     data: Data,
     formula: Formula,
     model: ModelOptions,
+    sandwich: Sandwich,
     title: Annotated[str | None, Option(metavar="TEXT", help="The page's heading.")] = None,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The page to write.")] = Path("report.html"),
     force: Force = False,
@@ -162,10 +162,7 @@ def report(
       regress report nodal "r ~ ." --family binomial --title "Nodal involvement"
     """
     destination = Destination(output, force, ("", ".html", ".htm"), data.paths)
-
-    from numeric.report.document import html_report
-
-    fitted = model.fit(data, formula)
+    fitted = sandwich.of(model.fit(data, formula, sandwich.columns))
     with Progress("Writing the report"):
-        page = html_report(replace(fitted, notes=(*data.notes, *fitted.notes)), title)
+        page = numeric.html_report(data.noted(fitted), title)
     destination.write(page.encode())

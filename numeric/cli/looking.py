@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 import numeric
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Output, table_text
 
 Columns = Annotated[list[str] | None, Argument(metavar="[COLUMN]...", help="The columns to use, if not all.")]

@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
 import numeric
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
-
-if TYPE_CHECKING:
-    from numeric.models.family import FamilyFit
+from numeric.cli.options import BadUsage
 
 Formula = Annotated[str, Argument(metavar="FORMULA", help='As in R, in quotes: "y ~ x + log(z)", or "y ~ ." for all.')]
+Weights = Annotated[str | None, Option(metavar="COLUMN", help="A column of weights, or an expression.")]
 Level = Annotated[float, Option(metavar="P", help="The intervals' confidence level.")]
 
 
@@ -59,7 +57,7 @@ class ModelOptions:
     ] = None
     link: Annotated[str | None, Option(metavar="NAME", help="Another link for the family, such as probit.")] = None
     theta: Annotated[float | None, Option(metavar="SIZE", help="Fix a negative binomial's theta.")] = None
-    weights: Annotated[str | None, Option(metavar="COLUMN", help="A column of weights, or an expression.")] = None
+    weights: Weights = None
     method: Annotated[Literal["ml", "firth"], Option(help="firth keeps estimates finite under separation.")] = "ml"
     contrasts: Annotated[
         list[str] | None,
@@ -69,22 +67,21 @@ class ModelOptions:
     def __post_init__(self) -> None:
         if not self.family and (self.link or self.method != "ml"):
             raise BadUsage("--link and --method need a --family, such as --family binomial.")
-        if self.theta is not None and (not self.family or self.levelled):
+        if self.theta is not None and (not self.family or self.categorical):
             raise BadUsage("--theta needs --family negative_binomial.")
-        if self.levelled and self.method != "ml":
+        if self.categorical and self.method != "ml":
             raise BadUsage("--method firth is for the binomial and Poisson families. Leave it out.")
-        if self.levelled == "multinomial" and self.link not in (None, "logit"):
+        if self.categorical == "multinomial" and self.link not in (None, "logit"):
             raise BadUsage("A multinomial model has only the logit link. Leave out --link.")
 
     @property
-    def levelled(self) -> str | None:
+    def categorical(self) -> str | None:
         """The family, if its response is one of several levels."""
         return name if (name := str(self.family).lower()) in ("ordinal", "multinomial") else None
 
-    def fit(self, data: Data, formula: str, also: Iterable[str] = ()) -> "FamilyFit":
+    def fit(self, data: Data, formula: str, also: Iterable[str] = ()) -> Any:
         """Read the data and fit one formula. `also` names more columns that the command will need."""
-        fit: FamilyFit = self.on(self.rows(data, [formula], also), formula)
-        return fit
+        return self.on(self.rows(data, [formula], also), formula)
 
     def on(self, rows: Any, formula: str, by: Sequence[str] | None = None, subset: str | None = None) -> Any:
         """Fit a formula to what `rows` gave."""
@@ -95,12 +92,12 @@ class ModelOptions:
         options: dict[str, Any] = {"weights": self.weights, "subset": subset, "contrasts": contrasts, "by": by}
         if not self.family:
             return numeric.lm(formula, rows, **options)
-        if not self.levelled:
+        if not self.categorical:
             options |= {"link": self.link, "theta": self.theta, "method": self.method}
             return numeric.glm(formula, rows, family=self.family, **options)
         if options.pop("by"):
-            raise BadUsage(f"--by does not take the {self.levelled} family. Choose each group with --where.")
-        if self.levelled == "ordinal":
+            raise BadUsage(f"--by does not take the {self.categorical} family. Choose each group with --where.")
+        if self.categorical == "ordinal":
             return numeric.ordinal(formula, rows, link=self.link or "logit", **options)
         return numeric.multinomial(formula, rows, **options)
 

@@ -1,6 +1,5 @@
 """Commands that fit the formula as given."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,8 +7,8 @@ from typer import Argument, Option
 
 import numeric
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
 from numeric.cli.model import Formula, Level, ModelOptions, Sandwich
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Destination, Output, table_text
 
 if TYPE_CHECKING:
@@ -47,13 +46,11 @@ def fit(
       regress fit housing "Sat ~ Infl + Cont" --family ordinal --weights Freq --test-odds
       regress fit warpbreaks "breaks ~ tension" --family poisson --rate-ratios --save looms.json
     """
-    if odds_ratios and model.family not in ("binomial", "quasibinomial") and not model.levelled:
+    if odds_ratios and model.family not in ("binomial", "quasibinomial") and not model.categorical:
         raise BadUsage("Odds ratios belong to a logistic model. Add --family binomial.")
-    if test_odds and model.levelled != "ordinal":
+    if test_odds and model.categorical != "ordinal":
         raise BadUsage("--test-odds needs --family ordinal.")
-    if save and output.output and save.resolve() == output.output.resolve():
-        raise BadUsage("--save and -o name the same file. Give each its own.")
-    kept = save and Destination(save, output.force, (".json",), data.paths)
+    kept = output.model_file(save, data.paths)
     if by:
         if intervals or odds_ratios or rate_ratios or sandwich or save:
             raise BadUsage("--by gives only estimates and tests. For more of one group, choose it with --where.")
@@ -66,17 +63,13 @@ def fit(
     if intervals:
         extras[f"{100 * level:g}% confidence intervals:"] = limits = fitted.confint(level)
         table = table.join(limits)
-    if odds_ratios:
-        extras[f"Odds ratios, with {100 * level:g}% confidence intervals:"] = ratios = fitted.odds_ratios(level)
-        table = table.join(ratios.rename(columns={"lower": "odds_ratio_lower", "upper": "odds_ratio_upper"}))
-    if rate_ratios:
-        extras[f"Rate ratios, with {100 * level:g}% confidence intervals:"] = ratios = fitted.rate_ratios(level)
-        table = table.join(ratios.rename(columns={"lower": "rate_ratio_lower", "upper": "rate_ratio_upper"}))
+    for name, asked in ("odds_ratio", odds_ratios), ("rate_ratio", rate_ratios):
+        if asked:
+            ratios = getattr(fitted, f"{name}s")(level)
+            extras[f"{name.replace('_', ' ').capitalize()}s, with {100 * level:g}% confidence intervals:"] = ratios
+            table = table.join(ratios.rename(columns={"lower": f"{name}_lower", "upper": f"{name}_upper"}))
     tests = [numeric.proportional_odds(fitted)] if test_odds else []
-    if kept:
-        from numeric.models.storage import to_json
-
-        kept.write(to_json(replace(fitted, notes=(*data.notes, *fitted.notes))).encode())
+    keep(fitted, kept, data)
 
     def text() -> str:
         tables = (f"{title}\n{table_text(extra, aligned=False)}" for title, extra in extras.items())
@@ -84,6 +77,14 @@ def fit(
 
     fields = {"proportional_odds": tests[0].to_frame().rename_axis("term")} if tests else {}
     output.show(text, table.rename_axis("term"), fit_fields(fitted, table, data) | fields)
+
+
+def keep(fitted: Any, destination: Destination | None, data: Data) -> None:
+    """Save a model, if `--save` was given."""
+    if destination:
+        from numeric.models.storage import to_json
+
+        destination.write(to_json(data.noted(fitted)).encode())
 
 
 def _show_groups(fits: "numeric.GroupFits", data: Data, output: Output) -> None:
@@ -106,7 +107,7 @@ def fit_fields(fitted: "FamilyFit", coefficients: "pd.DataFrame", data: Data) ->
         "link": fitted.optimum.problem.link_name,
         "coefficients": coefficients.rename_axis("term"),
         "statistics": lambda: fitted.glance().to_dict("records")[0],
-        "notes": lambda: [*data.notes, *getattr(fitted.summary(), "notes", ())],
+        "notes": lambda: [*data.notes, *fitted.summary().notes],
     }
 
 

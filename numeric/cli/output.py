@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Option
 
 from numeric import progress
-from numeric.cli.groups import BadUsage
 from numeric.cli.interrupts import interruptible
+from numeric.cli.options import BadUsage
 from numeric.saving import write_whole
 
 if TYPE_CHECKING:
@@ -92,6 +92,12 @@ class Output:
         """Refuse to write over any of these files, which are read."""
         self._destination = self._destination and replace(self._destination, inputs=inputs)
 
+    def model_file(self, path: Path | None, inputs: Sequence[str | Path]) -> Destination | None:
+        """Where `--save` keeps a model."""
+        if path and self.output and path.resolve() == self.output.resolve():
+            raise BadUsage("--save and -o name the same file. Give each its own.")
+        return Destination(path, self.force, (".json",), inputs) if path else None
+
     def show(self, text: Callable[[], object], table: "pd.DataFrame", fields: Mapping[str, Any]) -> None:
         """Give a result as `text()`, as `table` in CSV, or as `fields` in JSON."""
         if self._form == "csv":
@@ -103,9 +109,8 @@ class Output:
         else:
             content = _CONTROL.sub("?", str(text())).strip("\n") + "\n"
         if self._destination:  # without a byte-order mark, Excel takes a CSV file to be in the local code page
-            self._destination.write(
-                content.encode("utf-8" if content.isascii() or self._form != "csv" else "utf-8-sig")
-            )
+            marked = self._form == "csv" and not content.isascii()
+            self._destination.write(content.encode("utf-8-sig" if marked else "utf-8"))
         else:
             print(content, end="", flush=True)
 

@@ -9,8 +9,8 @@ from typer import Argument, Option
 
 import numeric
 from numeric.cli.data import Data
-from numeric.cli.groups import BadUsage
 from numeric.cli.model import Formula, Level, ModelOptions, Sandwich, is_saved
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Output, table_text
 
 if TYPE_CHECKING:

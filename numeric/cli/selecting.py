@@ -48,7 +48,7 @@ def step(
         first, scope["upper"] = str(largest.with_terms(terms)), str(largest)
     direction = direction or ("both" if start else "backward")
     search = numeric.step(model.on(rows, first), scope=scope or None, direction=direction, criterion=criterion)
-    _show(output, data, search, "path", search.path, search.fit, heading=trace)
+    _show(output, data, "path", search.path, search.fit, above=[search] if trace else [])
 
 
 def subsets(
@@ -73,24 +73,16 @@ def subsets(
     """
     full, force = model.fit(data, formula), _right_side(keep) if keep else None
     search = numeric.best_subsets(full, max_size=max_size, nbest=nbest, force=force, criterion=criterion)
-    _show(
-        output,
-        data,
-        search,
-        "models",
-        search.to_frame(),
-        search.fit if size is None else search.of_size(size),
-        heading=True,
-    )
+    chosen = search.fit if size is None else search.of_size(size)
+    _show(output, data, "models", search.to_frame(), chosen, above=[search])
 
 
 def _right_side(terms: str) -> str:
     return terms if "~" in terms else f"~ {terms}"
 
 
-def _show(output: Output, data: Data, search: Any, name: str, table: Any, fit: Any, *, heading: bool) -> None:
+def _show(output: Output, data: Data, name: str, table: Any, fit: Any, *, above: list[Any]) -> None:
     """The search, then the model that it chose."""
-    parts = [search] * heading + [fit]
     flat = table.assign(terms=table["terms"].map(" + ".join)) if "terms" in table else table
     fields = {name: table, **fit_fields(fit, fit.tidy(), data)}
-    output.show(lambda: "\n\n".join(str(part).strip("\n") for part in parts), flat, fields)
+    output.show(lambda: "\n\n".join(str(part).strip("\n") for part in [*above, fit]), flat, fields)

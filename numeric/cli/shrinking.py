@@ -1,6 +1,5 @@
 """The command for ridge regression, the lasso and the elastic net."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,9 +8,9 @@ from typer import Option
 import numeric
 from numeric.cli.data import Data
 from numeric.cli.drawing import PICTURES, drawn
-from numeric.cli.groups import BadUsage
-from numeric.cli.model import Formula, ModelOptions
-from numeric.cli.modelling import Save
+from numeric.cli.model import Formula, ModelOptions, Weights
+from numeric.cli.modelling import Save, keep
+from numeric.cli.options import BadUsage
 from numeric.cli.output import Destination, Output
 
 
@@ -20,7 +19,7 @@ def shrink(
     formula: Formula,
     output: Output,
     family: Annotated[Literal["gaussian", "binomial"], Option(help="binomial for a logistic model.")] = "gaussian",
-    weights: Annotated[str | None, Option(metavar="COLUMN", help="A column of weights, or an expression.")] = None,
+    weights: Weights = None,
     ridge: Annotated[bool, Option("--ridge", help="Ridge regression, in place of the lasso.")] = False,
     mix: Annotated[float | None, Option(metavar="SHARE", help="The lasso's share of an elastic net.")] = None,
     penalty: Annotated[float | None, Option(metavar="SIZE", help="By default cross-validation chooses it.")] = None,
@@ -46,9 +45,7 @@ def shrink(
         raise BadUsage("Give --ridge or --mix, not both.")
     if penalty is not None and (rule, folds, seed) != ("1se", 10, 0):
         raise BadUsage("--rule, --folds and --seed choose a penalty, so they do not go with --penalty.")
-    if save and output.output and save.resolve() == output.output.resolve():
-        raise BadUsage("--save and -o name the same file. Give each its own.")
-    kept = save and Destination(save, output.force, (".json",), data.paths)
+    kept = output.model_file(save, data.paths)
     picture = plot and Destination(plot, output.force, PICTURES, data.paths)
     options: dict[str, Any] = {"family": family, "weights": weights} | ({} if mix is None else {"mix": mix})
     path = (numeric.ridge if ridge else numeric.lasso)(
@@ -64,10 +61,7 @@ def shrink(
             numeric.plots.coefficient_path(path, ax=axes[0])
             if found:
                 numeric.plots.validation_curve(found, ax=axes[1])
-    if kept:
-        from numeric.models.storage import to_json
-
-        kept.write(to_json(replace(fit, notes=(*data.notes, *fit.notes))).encode())
+    keep(fit, kept, data)
     table = fit.tidy().rename_axis("term")
     fields = {
         "formula": fit.formula,

@@ -1,9 +1,10 @@
 """A fit in which each row has a mean, from one linear predictor and a family: residuals, influence and sandwiches."""
 
+from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, ClassVar, Self
+from typing import Any, Literal, Self, overload
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from numeric.models.fit import NotSavable, labels
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.saved import SavedFit
 from numeric.printing.summaries import Residuals
-from numeric.rows.rows import NewRows, Rows
+from numeric.rows.rows import Rows
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -34,7 +35,6 @@ class FamilyFit(LikelihoodFit):
 
     optimum: Optimum[Estimate]
     _asked: tuple[str | None, Any] | None = None  # what `robust` was given
-    _RESIDUALS: ClassVar[str]
 
     @classmethod
     def of(cls, optimum: Optimum[Estimate]) -> Self:
@@ -74,11 +74,54 @@ class FamilyFit(LikelihoodFit):
     @property
     def residuals(self) -> "pd.Series[float]":
         """Observed less fitted for a linear model, and deviance residuals for a generalised one, as in R."""
-        return self.residuals_of(self._RESIDUALS)
+        return self.residuals_of("response" if self.least_squares else "deviance")
 
     def residuals_of(self, kind: str) -> "pd.Series[float]":
         """The `"response"`, `"pearson"`, `"deviance"` or `"working"` residuals."""
         return self._by_row(influence.residuals(self.rows, self.estimate, kind), "residual")
+
+    @overload
+    def predict(
+        self, new: Any = None, *, interval: None = None, level: float = ..., se: Literal[False] = ..., scale: str = ...
+    ) -> "pd.Series[float]": ...
+    @overload
+    def predict(
+        self,
+        new: Any = None,
+        *,
+        interval: Any = ...,
+        level: float = ...,
+        se: bool = ...,
+        scale: str = ...,
+        weights: Any = ...,
+    ) -> pd.DataFrame: ...
+    @advising
+    def predict(
+        self,
+        new: Any = None,
+        *,
+        interval: str | None = None,
+        level: float = 0.95,
+        se: bool = False,
+        scale: str = "response",
+        weights: ArrayLike | None = None,
+    ) -> "pd.Series[float] | pd.DataFrame":
+        """The fitted mean at each row of `new`, or at the fit's own rows. A row with a missing value gets NaN.
+
+        Args:
+            new: A table with the predictors' columns, or an array for a fit made from arrays.
+            interval: `"confidence"` for the mean or, in a linear model, `"prediction"` for a new observation. The
+                result is then a frame of `fit`, `lower` and `upper`. A generalised model's interval is Wald's on the
+                link scale, so a probability's stays between 0 and 1.
+            level: The interval's level.
+            se: Whether to give a frame with `std_error`, the standard error of the fitted mean.
+            scale: `"response"` for the mean, or `"link"` for the linear predictor.
+            weights: The weights that the new observations would have, for a prediction interval.
+        """
+        if interval == "prediction" and new is None and weights is None and self.rows.weighted:
+            weights = self.weights.to_numpy()
+        targets = self.rows if new is None else self.rows.for_prediction(new)
+        return self._predictor.predict(targets, interval=interval, level=level, se=se, scale=scale, weights=weights)
 
     def augment(self) -> pd.DataFrame:
         """A row for each row used: the model's data, then what that row does to the fit.
@@ -86,7 +129,7 @@ class FamilyFit(LikelihoodFit):
         The added columns are `fitted`, `residual`, `hat`, `sigma` (without the row), `cooks_d`, `std_residual`,
         `student_residual` and `dffits`. A data column with one of those names gets the suffix `_data`.
         """
-        measures = self.rows.collect(partial(self._influence.measures, unweighted=self._RESIDUALS == "response"))
+        measures = self.rows.collect(partial(self._influence.measures, unweighted=self.least_squares))
         data = self.rows.data().rename(columns={name: f"{name}_data" for name in influence.MEASURES})
         added = pd.DataFrame(measures.T, index=data.index, columns=labels(influence.MEASURES), copy=False)
         return pd.concat([data, added], axis=1)
@@ -142,13 +185,10 @@ class FamilyFit(LikelihoodFit):
     def _eta(self) -> Floats:
         return self.rows.collect(lambda block: self.estimate.working(block).eta)
 
-    def _targets(self, new: Any) -> Rows | NewRows:
-        return self.rows if new is None else self.rows.for_prediction(new)
-
     @property
     def _predictor(self) -> MeanPredictor:
-        least_squares = self._RESIDUALS == "response"
-        return MeanPredictor(self.estimate.predictor, self.family, self.covariance, least_squares, self.rows.weighted)
+        linear, weighted = self.estimate.predictor, self.rows.weighted
+        return MeanPredictor(linear, self.family, self.covariance, self.least_squares, weighted)
 
     def _detached(self) -> SavedFit:
         predictor = self._predictor
@@ -162,7 +202,10 @@ class FamilyFit(LikelihoodFit):
             predictor = replace(predictor, linear=replace(predictor.linear, divergence=cone))
         return SavedFit.of(self, self.rows.reader, predictor)
 
-    def _summary_parts(self, own_notes: Iterator[str]) -> dict[str, Any]:
+    @abstractmethod
+    def _own_notes(self) -> Iterator[str]: ...
+
+    def _summary_parts(self) -> dict[str, Any]:
         """What the summaries of `lm` and `glm` share."""
         return {
             "residuals": self._printed_residuals(),
@@ -172,7 +215,7 @@ class FamilyFit(LikelihoodFit):
             "notes": (
                 *notes.on_rows(self.rows),
                 *notes.on_columns(self.rows, self.estimate.aliasing),
-                *own_notes,
+                *self._own_notes(),
                 *filter(None, [self.covariance.description]),
                 *notes.on_sandwich(self.coefficients, self._names),
                 *self.notes,

@@ -47,9 +47,9 @@ class Fit(ABC, Advising):
         return str(self.design.formula)
 
     @property
+    @abstractmethod
     def kind(self) -> str:
         """The kind of model in a word or two, such as `"binomial, logit"`."""
-        return ""
 
     @property
     def terms(self) -> list[str]:
@@ -110,6 +110,10 @@ class Fit(ABC, Advising):
         """The mean at each new row, with an interval on request."""
 
     @abstractmethod
+    def glance(self) -> pd.DataFrame:
+        """The model's statistics, in one row."""
+
+    @abstractmethod
     def summary(self) -> Summary:
         """R's summary, then notes on anything that needs care."""
 
@@ -119,9 +123,9 @@ class Fit(ABC, Advising):
 
         save(self, path)
 
+    @abstractmethod
     def _detached(self) -> "Fit":
         """The same fit without its rows, made of what `storage.RECORDS` lists."""
-        raise NotSavable(f"A {type(self).__name__} cannot be saved.")
 
     def __repr__(self) -> str:
         return str(self.summary())

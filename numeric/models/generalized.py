@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, Literal, Self, overload
+from typing import Any, Literal, Self, TypeAlias, overload
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,8 @@ from numeric.models.family import FamilyFit
 from numeric.models.grouped import GroupFits, fit_groups
 from numeric.printing.summaries import GeneralizedSummary
 from numeric.rows.rows import Rows
+
+Intervals: TypeAlias = Literal["profile", "wald"]
 
 
 class UnknownMethod(RegressionError):
@@ -103,7 +105,6 @@ class GeneralizedFit(FamilyFit):
     """What `glm` returns."""
 
     optimum: Maximum
-    _RESIDUALS = "deviance"
     _GLANCE = "null_deviance df_null log_lik aic bic deviance df_residual dispersion nobs"
 
     @classmethod
@@ -163,7 +164,7 @@ class GeneralizedFit(FamilyFit):
         family = f'{self.family.name}(link = "{self.family.link.name}")'
         return GeneralizedSummary(
             call=f"glm(formula = {self.design.written}, family = {family})",
-            **self._summary_parts(self._own_notes()),
+            **self._summary_parts(),
             family=self.family.name,
             dispersion=self.dispersion,
             null_deviance=self.null_deviance,
@@ -174,7 +175,7 @@ class GeneralizedFit(FamilyFit):
         )
 
     @advising
-    def confint(self, level: float = 0.95, *, method: Literal["profile", "wald"] | None = None) -> pd.DataFrame:
+    def confint(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Confidence intervals for the coefficients: `lower` and `upper`.
 
         They are by profile likelihood, or Wald's for a fit with a sandwich covariance, which has no likelihood. A limit
@@ -190,7 +191,7 @@ class GeneralizedFit(FamilyFit):
         return self._frame(limits, ("lower", "upper"))
 
     @advising
-    def odds_ratios(self, level: float = 0.95, *, method: Literal["profile", "wald"] | None = None) -> pd.DataFrame:
+    def odds_ratios(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Each coefficient's exponential with its interval: `odds_ratio`, `lower` and `upper`.
 
         The intercept's row is the odds where every predictor is 0. An odds ratio is not a risk ratio.
@@ -203,7 +204,7 @@ class GeneralizedFit(FamilyFit):
         return self._ratios("odds_ratio", level, method)
 
     @advising
-    def rate_ratios(self, level: float = 0.95, *, method: Literal["profile", "wald"] | None = None) -> pd.DataFrame:
+    def rate_ratios(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Under a log link, each coefficient's exponential with its interval: `rate_ratio`, `lower` and `upper`.
 
         It multiplies the mean: a count's rate, or a binomial's risk. The intercept's row is the mean at 0.
@@ -215,44 +216,10 @@ class GeneralizedFit(FamilyFit):
             )
         return self._ratios("rate_ratio", level, method)
 
-    def _ratios(self, name: str, level: float, method: Literal["profile", "wald"] | None) -> pd.DataFrame:
+    def _ratios(self, name: str, level: float, method: Intervals | None) -> pd.DataFrame:
         with np.errstate(over="ignore"):
             ratios = np.exp(np.column_stack([self.estimate.coef, self.confint(level, method=method)]))
         return self._frame(ratios, (name, "lower", "upper"))
-
-    @overload
-    def predict(
-        self, new: Any = None, *, interval: None = None, level: float = ..., se: Literal[False] = ..., scale: str = ...
-    ) -> "pd.Series[float]": ...
-    @overload
-    def predict(
-        self, new: Any = None, *, interval: str, level: float = ..., se: bool = ..., scale: str = ...
-    ) -> pd.DataFrame: ...
-    @overload
-    def predict(
-        self, new: Any = None, *, interval: str | None = None, level: float = ..., se: Literal[True], scale: str = ...
-    ) -> pd.DataFrame: ...
-    @advising
-    def predict(
-        self,
-        new: Any = None,
-        *,
-        interval: str | None = None,
-        level: float = 0.95,
-        se: bool = False,
-        scale: str = "response",
-    ) -> "pd.Series[float] | pd.DataFrame":
-        """The fitted mean at each row of `new`, or at the fit's own rows. A row with a missing value gets NaN.
-
-        Args:
-            new: A table with the predictors' columns, or an array for a fit made from arrays.
-            interval: `"confidence"` gives a frame of `fit`, `lower` and `upper`. The interval is Wald's on the link
-                scale, so a probability's stays between 0 and 1.
-            level: The interval's level.
-            se: Whether to give a frame with `std_error`, the standard error of the fitted mean.
-            scale: `"response"` for the mean, or `"link"` for the linear predictor.
-        """
-        return self._predictor.predict(self._targets(new), interval=interval, level=level, se=se, scale=scale)
 
     def _own_notes(self) -> Iterator[str]:
         design = self.design

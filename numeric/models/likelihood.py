@@ -12,6 +12,7 @@ from numeric.fitting.problems import Optimum
 from numeric.formula.algebra import InvalidTerm
 from numeric.habits import advising
 from numeric.models.fit import Fit
+from numeric.printing.tables import OF_DEVIANCE, Headings
 from numeric.rows.rows import Rows
 
 
@@ -20,6 +21,8 @@ class LikelihoodFit(Fit):
     """A fit with a likelihood, which is what `anova`, `drop1` and `step` need."""
 
     optimum: Optimum[Any]
+    least_squares: ClassVar[bool] = False
+    headings: ClassVar[Headings] = OF_DEVIANCE
     _GLANCE: ClassVar[str]
 
     @classmethod

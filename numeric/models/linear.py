@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, overload
+from typing import Any, overload
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from numeric.models.arguments import rows_from
 from numeric.models.family import FamilyFit
 from numeric.models.grouped import GroupFits, fit_groups
 from numeric.printing.summaries import LinearSummary
+from numeric.printing.tables import OF_VARIANCE
 from numeric.rows.rows import Rows
 
 
@@ -62,7 +63,7 @@ def _fitted(rows: Rows) -> "LinearFit":
 class LinearFit(FamilyFit):
     """What `lm` returns."""
 
-    _RESIDUALS = "response"
+    least_squares, headings = True, OF_VARIANCE
     _GLANCE = "r_squared adj_r_squared sigma f_statistic f_p_value df_model log_lik aic bic deviance df_residual nobs"
 
     @property
@@ -134,7 +135,7 @@ class LinearFit(FamilyFit):
     def summary(self) -> LinearSummary:
         return LinearSummary(
             call=f"lm(formula = {self.design.written})",
-            **self._summary_parts(self._own_notes()),
+            **self._summary_parts(),
             sigma=self.sigma,
             r_squared=self.r_squared,
             adj_r_squared=self.adj_r_squared,
@@ -144,54 +145,6 @@ class LinearFit(FamilyFit):
             df_test=int(self.covariance.df),
             weighted=self.rows.weighted,
         )
-
-    @overload
-    def predict(
-        self,
-        new: Any = None,
-        *,
-        interval: None = None,
-        level: float = ...,
-        se: Literal[False] = ...,
-        weights: ArrayLike | None = ...,
-    ) -> "pd.Series[float]": ...
-    @overload
-    def predict(
-        self, new: Any = None, *, interval: str, level: float = ..., se: bool = ..., weights: ArrayLike | None = ...
-    ) -> pd.DataFrame: ...
-    @overload
-    def predict(
-        self,
-        new: Any = None,
-        *,
-        interval: str | None = None,
-        level: float = ...,
-        se: Literal[True],
-        weights: ArrayLike | None = ...,
-    ) -> pd.DataFrame: ...
-    @advising
-    def predict(
-        self,
-        new: Any = None,
-        *,
-        interval: Literal["confidence", "prediction"] | str | None = None,
-        level: float = 0.95,
-        se: bool = False,
-        weights: ArrayLike | None = None,
-    ) -> "pd.Series[float] | pd.DataFrame":
-        """The fitted mean at each row of `new`, or at the fit's own rows. A row with a missing value gets NaN.
-
-        Args:
-            new: A table with the predictors' columns, or an array for a fit made from arrays.
-            interval: `"confidence"` for the mean, or `"prediction"` for a new observation. The result is then a frame
-                of `fit`, `lower` and `upper`.
-            level: The interval's level.
-            se: Whether to give a frame with `std_error`, the standard error of the fitted mean.
-            weights: The weights that the new observations would have, for a prediction interval.
-        """
-        if interval == "prediction" and new is None and weights is None and self.rows.weighted:
-            weights = self.weights.to_numpy()
-        return self._predictor.predict(self._targets(new), interval=interval, level=level, se=se, weights=weights)
 
     @property
     def _first_slope(self) -> int:

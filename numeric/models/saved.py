@@ -46,7 +46,7 @@ class SavedFit(Fit):
             names=fit._names,
             description=fit.kind,
             report=replace(fit.summary(), residuals=None),
-            statistics={str(name): column.item() for name, column in getattr(fit, "glance", dict)().items()},
+            statistics={str(name): column.item() for name, column in fit.glance().items()},
         )
 
     @property

@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from numeric.plots import canvas
 from numeric.plots.canvas import DATA, GUIDE, MODEL, NotPlottable
 from numeric.printing.numbers import format_numbers, format_p_value, round_to_largest
-from numeric.selection.frequencies import Stability
+from numeric.selection.stability import Stability
 from numeric.selection.stepwise import Stepwise
 from numeric.selection.subsets import Subsets
 

@@ -1,7 +1,7 @@
 """A result that prints as one table and its notes."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from numeric.printing import html
 from numeric.printing.text import note_lines, table_lines
@@ -13,11 +13,17 @@ class NotedTable(html.Printable):
         """The row names, then each column's heading and cells."""
 
     @abstractmethod
-    def _notes(self) -> list[str]: ...
+    def _notes(self) -> Iterable[str]: ...
+
+    def _titles(self) -> list[str]:
+        return []
 
     def __str__(self) -> str:
-        return "\n".join([*table_lines(*self._cells()), *note_lines(self._notes())])
+        return "\n".join(
+            [*(f"{title}\n" for title in self._titles()), *table_lines(*self._cells()), *note_lines(self._notes())]
+        )
 
     def html_parts(self) -> Iterator[str]:
+        yield from (html.paragraph(title, "title") for title in self._titles())
         yield html.table(*self._cells())
         yield html.notes(self._notes())

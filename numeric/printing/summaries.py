@@ -93,7 +93,7 @@ class Summary(html.Printable):
     notes: Sequence[str] = ()
 
     def _dropped_lines(self) -> list[str]:
-        plural = "s" * (self.dropped > 1)
+        plural = "s" if self.dropped > 1 else ""
         return [f"  ({self.dropped} observation{plural} deleted due to missingness)"] if self.dropped else []
 
 

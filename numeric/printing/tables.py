@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,24 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _DIGITS = 5
+
+
+class Headings(NamedTuple):
+    """R's words for one kind of model's analysis of variance."""
+
+    title: str
+    comparison: tuple[str, str, str, str]  # the residual df, the deviance, and the fall in each
+    marginal_title: str  # of types II and III
+    error_estimate: tuple[str, ...]  # the lines that say where their F tests get a dispersion
+
+
+OF_VARIANCE = Headings("Analysis of Variance Table", ("Res.Df", "RSS", "Df", "Sum of Sq"), "Anova Table", ())
+OF_DEVIANCE = Headings(
+    "Analysis of Deviance Table",
+    ("Resid. Df", "Resid. Dev", "Df", "Deviance"),
+    "Analysis of Deviance Table",
+    ("Error estimate based on Pearson residuals ", ""),
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,7 +3,7 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 LINE_WIDTH = 80
 _CALL_WIDTH = 60
@@ -91,7 +91,7 @@ def wrap_call(call: str) -> str:
     return "\n".join([*lines, line])
 
 
-def note_lines(notes: Sequence[str]) -> list[str]:
+def note_lines(notes: Iterable[str]) -> list[str]:
     """Each note as a wrapped paragraph after a blank line."""
     return [
         line

@@ -11,7 +11,7 @@ from numeric.formula.terms import Formula, Term
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.notes import listing
 from numeric.rows.rows import DifferentRows
-from numeric.selection.space import SearchSpace
+from numeric.selection.space import SearchSpace, search_space
 
 GivenTerms: TypeAlias = str | Sequence[str]
 
@@ -79,7 +79,7 @@ def space_of(fit: LikelihoodFit, terms: Sequence[Term]) -> SearchSpace:
     """A search space of these terms, which include the fit's, on the rows that have them all."""
     own = fit.design.formula
     if len(terms) == len(own.terms):
-        return SearchSpace(fit.optimum.problem, terms)
+        return search_space(fit.optimum.problem, terms)
     formula = own.with_terms([*own.terms, *terms])
     try:
         rows = fit.rows.with_formula(formula)
@@ -91,7 +91,7 @@ def space_of(fit: LikelihoodFit, terms: Sequence[Term]) -> SearchSpace:
             f"The scope has missing values: {listing(gaps)}. So that the models can be compared, all are fitted to the "
             f"{rows.count} complete rows, not the fit's {fit.nobs}. To keep them all, leave such columns out."
         )
-    return SearchSpace(fit.optimum.problem.on(rows), terms)
+    return search_space(fit.optimum.problem.on(rows), terms)
 
 
 def chosen_fit(fit: LikelihoodFit, space: SearchSpace, formula: Formula, deviance: float) -> LikelihoodFit:

@@ -9,9 +9,9 @@ import numpy as np
 from numeric.arrays import Floats, Integers
 from numeric.progress import Progress
 from numeric.selection import compiler, tree
-from numeric.selection.handover import FreeBlock
+from numeric.selection.free_block import FreeBlock
 from numeric.selection.space import Candidate, Places, SearchSpace
-from numeric.selection.tree import Board, Tree
+from numeric.selection.tree import Incumbents, Tree
 
 
 class Subset(NamedTuple):
@@ -31,35 +31,35 @@ class Branching:
 
     def by_size(self, nbest: int) -> list[Subset]:
         """The `nbest` least deviances at each number of terms."""
-        board = Board.empty(self.largest + 1, nbest, len(self.others), by_rank=False)
-        board.deviance[0, 0], board.rank[0, 0] = self.smallest.fitted.deviance, self.smallest.fitted.rank
-        return self._search(board, np.zeros(len(self.others) + 1, dtype=np.intp))
+        incumbents = Incumbents.empty(self.largest + 1, nbest, len(self.others), by_rank=False)
+        incumbents.deviance[0, 0], incumbents.rank[0, 0] = self.smallest.fitted.deviance, self.smallest.fitted.rank
+        return self._search(incumbents, np.zeros(len(self.others) + 1, dtype=np.intp))
 
     def by_rank(self, known: Sequence[Subset], *, aliased: bool) -> list[Subset]:
         """The subsets that fit better than all with as few coefficients, among which is any criterion's best."""
         shapes, terms = self.space.problem.rows.design.shapes, self.space.terms
         widest = 1 + sum(math.prod(len(shapes[label].levels) or 1 for label in term.variables) for term in terms)
-        board = Board.empty(widest + 1, 1, len(self.others), by_rank=True)
+        incumbents = Incumbents.empty(widest + 1, 1, len(self.others), by_rank=True)
         for subset in known:
-            beaten = (np.arange(len(board.rank)) >= subset.rank) & (subset.deviance < board.deviance[:, 0])
-            board.deviance[beaten], board.rank[beaten] = subset.deviance, subset.rank
-            board.members[beaten] = np.isin(self.others, subset.places)
-        return self._search(board, tree.thinnest_of(self.widths * (not aliased and not self.space.recoders)))
+            beaten = (np.arange(len(incumbents.rank)) >= subset.rank) & (subset.deviance < incumbents.deviance[:, 0])
+            incumbents.deviance[beaten], incumbents.rank[beaten] = subset.deviance, subset.rank
+            incumbents.members[beaten] = np.isin(self.others, subset.places)
+        return self._search(incumbents, tree.fewest_columns(self.widths * (not aliased and not self.space.recoders)))
 
-    def _search(self, board: Board, thinnest: Integers) -> list[Subset]:
+    def _search(self, incumbents: Incumbents, added_rank: Integers) -> list[Subset]:
         contains = np.zeros((len(self.space.terms),) * 2, dtype=bool)
         for term, margin in self.space.nesting:
             contains[term, margin] = True
-        state = Tree.planted(board, contains[np.ix_(self.others, self.others)], thinnest, self.largest)
+        state = Tree.root(incumbents, contains[np.ix_(self.others, self.others)], added_rank, self.largest)
         with Progress("Best subsets") as progress, self.space.problem.rows.threads():
             visited = 0
             for nodes in self._walk(state, progress) if self.largest else ():
                 visited += nodes
                 progress.report(f"{visited:,} branches searched")
-        filled = np.isfinite(board.deviance)
+        filled = np.isfinite(incumbents.deviance)
         members = np.ones((np.count_nonzero(filled), len(self.space.terms)), dtype=bool)
-        members[:, self.others] = board.members[filled]
-        found = zip(members, board.deviance[filled].tolist(), board.rank[filled].tolist(), strict=True)
+        members[:, self.others] = incumbents.members[filled]
+        found = zip(members, incumbents.deviance[filled].tolist(), incumbents.rank[filled].tolist(), strict=True)
         return list(dict.fromkeys(Subset(tuple(row.nonzero()[0].tolist()), *rest) for row, *rest in found))
 
     def _walk(self, state: Tree, progress: Progress) -> Iterator[int]:
@@ -70,7 +70,7 @@ class Branching:
             if not fresh:
                 state.whole[depth] = max(state.whole[depth], state.without[depth, state.fixed[depth]])
                 tree.discard(state, depth)
-            elif state.least[depth] == depth + 1 or state.board.by_rank:
+            elif state.least[depth] == depth + 1 or state.incumbents.by_rank:
                 small = self.space.model(self._terms(state.fixed[:depth]), small) if depth else small
                 state.rank[depth] = small.fitted.rank
                 if state.least[depth] == depth + 1:
@@ -78,8 +78,8 @@ class Branching:
             is_open, awkward = tree.narrow(state, depth), self._free_among(state, depth, self.space.erratic)
             if is_open and awkward is None:
                 block = self._block(state, depth)
-                if block and block.sound:
-                    yield from compiler.sweep(*block.handed_over(state, depth), depth, progress)
+                if block and block.well_conditioned:
+                    yield from compiler.sweep(*block.sweep_state(state, depth), depth, progress)
                     is_open = False
                 else:
                     if not (fresh and depth) and tree.worth_pricing(state, depth):
@@ -130,7 +130,7 @@ class Branching:
     def _block(self, state: Tree, depth: int) -> FreeBlock | None:
         """A linear node's free columns, unless their codings can change or there are more terms than rows."""
         space, free = self.space, state.free[depth, : state.left[depth]]
-        if not space.linear or depth + len(free) >= space.count:
+        if not space.updatable or depth + len(free) >= space.count:
             return None
         fixed, whole = self._terms(state.fixed[:depth]), self._terms(state.fixed[:depth], free)
         if (anchor := space.anchor(fixed)) is not None:

@@ -91,18 +91,13 @@ class Changes:
 
     def columns(self, penalty: float, test: str) -> dict[str, Floats]:
         """The table, under R's names."""
-        space, columns = self.space, {"Df": self.df}
-        if space.linear:
-            columns["Sum of Sq"] = space.problem.in_units(self.gains(self.deviance))
-        columns["RSS" if space.linear else "Deviance"] = space.problem.in_units(self.deviance)
+        space = self.space
+        columns = {"Df": self.df} | space.deviance_columns(self.deviance, self.gains(self.deviance))
         if space.problem.dispersion is not Dispersion.QUASI:
             columns["AIC"] = self.scores(penalty)
         if test != "none":
             statistic, p_value = self.test(test)
-            if test == "f" or not space.linear:
-                columns["F value" if test == "f" else "LRT" if space.problem.fixed_dispersion else "scaled dev."] = (
-                    statistic
-                )
+            columns |= {"F value": statistic} if test == "f" else space.ratio_columns(statistic)
             columns["Pr(>F)" if test == "f" else "Pr(>Chi)"] = p_value
         return columns
 
@@ -112,7 +107,3 @@ class Changes:
         if self.space.problem.dispersion is Dispersion.NORMAL:
             return generated.selection_aic(self.deviance, self.space.count, 0, 0)
         return self.deviance / self.space.dispersion(self.model)
-
-
-def usual_test(space: SearchSpace) -> str:
-    return "chisq" if space.problem.fixed_dispersion else "f"

@@ -34,7 +34,7 @@ class Refits:
 
 
 @dataclass(frozen=True, eq=False)
-class SideBySide(Refits):
+class BatchedRefits(Refits):
     """Each neighbour starts from the model's quadratic approximation and climbs by quasi-Newton steps.
 
     Those need only scores. One that does not climb straight to its maximum is left for the full iteration.

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from numeric.analysis.variance_tables import usual_test
 from numeric.arrays import Floats, Mask
 from numeric.fitting.families import Dispersion
 from numeric.selection.arguments import CriterionUndefined
-from numeric.selection.changes import Changes, usual_test
+from numeric.selection.changes import Changes
 from numeric.selection.space import Candidate, Places, SearchSpace
 
-ENDLESS = 2.0**52  # stands for an infinite score, and leaves room to prefer the smallest of perfect fits
+HUGE_SCORE = 2.0**52  # stands for an infinite score, and leaves room to prefer the smallest of perfect fits
 
 
 def tie(space: SearchSpace) -> float:
@@ -33,7 +34,7 @@ class ByScore:
     def ranking(self, changes: Changes, rows: Mask) -> Iterator[int]:
         """These rows, the best first."""
         scores = changes.scores(self.penalty(changes.space))
-        scores = np.fmin(np.maximum(scores, changes.rank - ENDLESS), ENDLESS)
+        scores = np.fmin(np.maximum(scores, changes.rank - HUGE_SCORE), HUGE_SCORE)
         waiting, margin = np.where(rows, scores, np.inf), tie(changes.space)
         for _ in range(np.count_nonzero(rows)):
             row = int((waiting <= waiting.min() + margin).argmax())
@@ -82,7 +83,7 @@ class ByTest:
 
 def p_values_of(changes: Changes) -> Floats:
     """Each row's usual test. Against a perfect fit with rows to spare, any gain is certain and no gain is none."""
-    _, p_values = changes.test(usual_test(changes.space))
+    _, p_values = changes.test(usual_test(changes.space.problem))
     perfect = np.isnan(p_values) & (changes.df > 0) & (changes.df_residual > 0)
     return np.where(perfect, changes.gains(changes.deviance) == 0, p_values)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from numeric.analysis.variance_tables import check_comparable
+from numeric.analysis.variance_tables import check_comparable, usual_test
 from numeric.analysis.wald_tables import term_tests
 from numeric.errors import warn
 from numeric.habits import advising
@@ -11,7 +11,7 @@ from numeric.models.likelihood import LikelihoodFit
 from numeric.printing.tables import VarianceTable
 from numeric.printing.text import wrap_call
 from numeric.selection.arguments import InvalidScope, one_of, read_own_terms, read_terms, space_of
-from numeric.selection.changes import Changes, usual_test
+from numeric.selection.changes import Changes
 from numeric.selection.space import SearchSpace
 
 
@@ -68,7 +68,7 @@ def _wald_deletions(fit: LikelihoodFit, scope: str | Sequence[str] | None, test:
 def _table(
     kind: str, fit: LikelihoodFit, space: SearchSpace, drops: Sequence[int], adds: Sequence[int], test: str | None
 ) -> VarianceTable:
-    test = usual_test(space) if test is None else one_of("test", test, ("f", "chisq", "none"))
+    test = usual_test(space.problem) if test is None else one_of("test", test, ("f", "chisq", "none"))
     if test == "f" and space.problem.fixed_dispersion:
         warn(f'The F test takes the family to be quasi{space.problem.name}. For the likelihood ratio use test="chisq".')
     formula = fit.design.formula

@@ -17,7 +17,7 @@ from numeric.formula.contrasts import Coding, code_terms
 from numeric.formula.terms import Formula, Term
 from numeric.models.likelihood import LikelihoodFit
 from numeric.rows.rows import Rows
-from numeric.selection.refits import Refits, SideBySide
+from numeric.selection.refits import BatchedRefits, Refits
 from numeric.selection.updates import Updates
 
 Places: TypeAlias = tuple[int, ...]  # of terms in a search space
@@ -61,17 +61,19 @@ class SearchSpace:
         terms: In the order in which they are tried.
     """
 
+    deviance_name = "Deviance"
+    updatable = False  # a neighbour's deviance comes from updating a matrix, with no pass over the rows
+
     def __init__(self, problem: Problem, terms: Sequence[Term]) -> None:
         self.problem, self.terms = problem, tuple(terms)
         self.count = problem.nobs
         self.formula = problem.rows.design.formula
-        self.linear = isinstance(problem, LinearProblem)
         self._places = {term: place for place, term in enumerate(self.terms)}
         self._designs = [self._code(problem)]
 
     def on(self, rows: Rows) -> "SearchSpace":
         """The same terms on other rows with the same design."""
-        return SearchSpace(self.problem.on(rows), self.terms)
+        return type(self)(self.problem.on(rows), self.terms)
 
     def places(self, terms: Iterable[Term]) -> Places:
         return tuple([self._places[term] for term in terms])
@@ -162,7 +164,7 @@ class SearchSpace:
         if not (near and near.coded is coded):
             return self.within(coded, places)
         columns = coded.inside(places).nonzero()[0]
-        if self.linear and known and known[1] == len(columns) and len(self._designs) == 1:
+        if self.updatable and known and known[1] == len(columns) and len(self._designs) == 1:
             return Candidate(places, coded, columns, Submodel(columns, known[0]))
         return Candidate(places, coded, columns, self._fit(coded, columns, near.fitted))
 
@@ -205,11 +207,18 @@ class SearchSpace:
 
     def scores(self, deviances: Floats, ranks: Integers, penalty: float) -> Floats:
         """R's `extractAIC`, with this penalty for each coefficient."""
-        if self.linear:
-            with np.errstate(divide="ignore"):
-                scores: Floats = generated.selection_aic(deviances, self.count, ranks.astype(float), penalty)
-            return scores + 2 * self.count * math.log(self.problem.unit)
         return generated.aic(self.log_likelihoods(deviances), self.problem.nuisance) + penalty * ranks
+
+    def deviance_columns(self, deviances: Floats, gains: Floats) -> dict[str, Floats]:
+        """Those of R's `drop1`."""
+        return {self.deviance_name: deviances}
+
+    def ratio_columns(self, statistics: Floats) -> dict[str, Floats]:
+        """Those of its likelihood-ratio statistics."""
+        return {"LRT" if self.problem.fixed_dispersion else "scaled dev.": statistics}
+
+    def r_squared_columns(self, deviances: Floats, ranks: Floats) -> dict[str, Floats]:
+        return {}
 
     def log_likelihoods(self, deviances: Floats) -> Floats:
         return np.array([self.problem.log_likelihood(deviance) for deviance in deviances.tolist()])
@@ -236,11 +245,42 @@ class SearchSpace:
         return CodedDesign(problem, self._fitter(problem), places[assign], first, width)
 
     def _fitter(self, problem: Problem) -> Refits:
-        if isinstance(problem, LinearProblem):
-            return Updates(problem, problem.in_units(1.0, self.problem.unit))
         if type(problem) is GeneralizedProblem and problem.family.formulas.concave:
-            return SideBySide(problem)
+            return BatchedRefits(problem)
         return Refits(problem)
+
+
+class LinearSpace(SearchSpace):
+    """The same, for least squares."""
+
+    deviance_name, updatable = "RSS", True
+
+    def scores(self, deviances: Floats, ranks: Integers, penalty: float) -> Floats:
+        with np.errstate(divide="ignore"):
+            scores: Floats = generated.selection_aic(deviances, self.count, ranks.astype(float), penalty)
+        return scores + 2 * self.count * math.log(self.problem.unit)
+
+    def deviance_columns(self, deviances: Floats, gains: Floats) -> dict[str, Floats]:
+        return {"Sum of Sq": self.problem.in_units(gains), self.deviance_name: self.problem.in_units(deviances)}
+
+    def ratio_columns(self, statistics: Floats) -> dict[str, Floats]:
+        return {}
+
+    def r_squared_columns(self, deviances: Floats, ranks: Floats) -> dict[str, Floats]:
+        explained, df_model = np.maximum(self._total - deviances, 0), ranks - self.formula.intercept
+        adjusted = generated.adjusted_r_squared(explained, deviances, df_model, self.count - ranks)
+        return {"r_squared": generated.r_squared(explained, deviances), "adj_r_squared": adjusted}
+
+    @cached_property
+    def _total(self) -> float:
+        return self.model(()).fitted.deviance
+
+    def _fitter(self, problem: Problem) -> Refits:
+        return Updates(problem, problem.in_units(1.0, self.problem.unit))
+
+
+def search_space(problem: Problem, terms: Sequence[Term]) -> SearchSpace:
+    return (LinearSpace if isinstance(problem, LinearProblem) else SearchSpace)(problem, terms)
 
 
 def _codings(terms: Sequence[Term], codings: Sequence[tuple[Coding, ...]]) -> Codings:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from numeric.analysis.variance_tables import check_comparable
+from numeric.analysis.variance_tables import check_comparable, usual_test
 from numeric.formula.terms import Formula, Term
 from numeric.habits import advising
 from numeric.models.likelihood import LikelihoodFit
@@ -20,7 +20,6 @@ from numeric.printing.text import note_lines, wrap_call
 from numeric.progress import Progress
 from numeric.selection import arguments
 from numeric.selection.arguments import GivenTerms, InvalidOption, InvalidScope
-from numeric.selection.changes import usual_test
 from numeric.selection.search import ByScore, ByTest, Search, Stage, p_values_of
 from numeric.selection.space import Places, SearchSpace
 
@@ -61,7 +60,7 @@ def step(
 
     space = arguments.space_of(fit, upper if forward and upper else own)
     start = space.model_of(fit)
-    rule = ByTest(enter, remove, usual_test(space)) if criterion == "f" else ByScore(criterion)
+    rule = ByTest(enter, remove, usual_test(space.problem)) if criterion == "f" else ByScore(criterion)
     search, stages = Search(rule, start.places, space.places(lower), backward, forward), []
     with Progress("Stepwise search") as progress, space.problem.rows.threads():
         for stage in search.stages(space, start):
@@ -86,9 +85,9 @@ class Stepwise(html.Printable):
 
     fit: LikelihoodFit
     criterion: str
-    _start: Formula = field(repr=False)
-    _search: Search = field(repr=False)
-    _stages: tuple[Stage, ...] = field(repr=False)
+    _start: Formula
+    _search: Search
+    _stages: tuple[Stage, ...]
 
     @property
     def path(self) -> pd.DataFrame:
@@ -127,7 +126,7 @@ class Stepwise(html.Printable):
             for title, formula, table in self._trace()
         ]
         text = "".join(part + "\n\n" for part in parts).rstrip("\n")
-        return "\n".join([text, *note_lines(list(self._notes()))])
+        return "\n".join([text, *note_lines(self._notes())])
 
     def html_parts(self) -> Iterator[str]:
         for title, formula, table in self._trace():
@@ -156,8 +155,9 @@ class Stepwise(html.Printable):
     def _notes(self) -> Iterator[str]:
         rule, last = self._search.rule, self._stages[-1]
         if isinstance(rule, ByTest) and (self._search.forward or self._search.backward):
-            enters = [f"enters at p < {rule.enter:g}"] * self._search.forward
-            yield f"A term {listing(enters + [f'leaves at p > {rule.remove:g}'] * self._search.backward)}."
+            enters = [f"enters at p < {rule.enter:g}"] if self._search.forward else []
+            leaves = [f"leaves at p > {rule.remove:g}"] if self._search.backward else []
+            yield f"A term {listing(enters + leaves)}."
         elif self.criterion == "bic":
             yield f"The values headed AIC are BIC: each coefficient costs log({self.space.count}), not 2."
         if last.refused:

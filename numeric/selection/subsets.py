@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
@@ -70,11 +70,11 @@ def best_subsets(
         raise InvalidOption(f"That would list more than {MOST_ROWS:,} subsets. Lower nbest or max_size.")
     _refuse_hopeless(fit, space, others, largest, len(forced))
     branching = Branching(space, forced, largest)
-    return Subsets(criterion, fit, Found(branching, space.model_of(fit), branching.by_size(nbest)))
+    return Subsets(criterion, fit, BestBySize(branching, space.model_of(fit), branching.by_size(nbest)))
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class BestBySize:
     """The best subsets of each size, and the criteria that compare sizes."""
 
     branching: Branching
@@ -99,23 +99,14 @@ class Found:
         space = self.branching.space
         deviances = np.array([subset.deviance for subset in subsets])
         ranks = np.array([subset.rank for subset in subsets], dtype=float)
-        measures = {"deviance": space.problem.in_units(deviances)}
-        if space.linear:
-            explained, df_model = np.maximum(self._total - deviances, 0), ranks - space.formula.intercept
-            measures["r_squared"] = generated.r_squared(explained, deviances)
-            measures["adj_r_squared"] = generated.adjusted_r_squared(
-                explained, deviances, df_model, space.count - ranks
-            )
         log_liks, parameters = space.log_likelihoods(deviances), ranks + space.problem.nuisance
-        return measures | {
+        return {
+            "deviance": space.problem.in_units(deviances),
+            **space.r_squared_columns(deviances, ranks),
             "cp": generated.mallows_cp(deviances, self._dispersion or math.nan, space.count, ranks),
             "aic": generated.aic(log_liks, parameters),
             "bic": generated.bic(log_liks, parameters, space.count),
         }
-
-    @cached_property
-    def _total(self) -> float:
-        return self.branching.space.model(()).fitted.deviance if self.branching.forced else self.listed[0].deviance
 
     @cached_property
     def _dispersion(self) -> float:
@@ -140,8 +131,8 @@ class Subsets(html.Printable):
     """
 
     criterion: str
-    _whole: LikelihoodFit = field(repr=False)
-    _found: Found = field(repr=False)
+    _whole: LikelihoodFit
+    _found: BestBySize
 
     @property
     def terms(self) -> list[str]:
@@ -158,8 +149,7 @@ class Subsets(html.Printable):
 
         When terms differ in their numbers of coefficients, that can be a subset which the table does not list.
         """
-        subset = self._found.best(_read_criterion(self._whole, criterion or self.criterion))
-        return arguments.chosen_fit(self._whole, self.space, self.space.formula_of(subset.places), subset.deviance)
+        return self._fit_of(self._found.best(_read_criterion(self._whole, criterion or self.criterion)))
 
     def of_size(self, size: int, place: int = 1) -> LikelihoodFit:
         """The fit of the best subset of this many terms or, up to `nbest`, of the one in this `place`."""
@@ -168,7 +158,9 @@ class Subsets(html.Printable):
         listed = [subset for subset in self._found.listed if len(subset.places) == size]
         if not listed:
             raise InvalidOption(f"No subset of {size} terms was kept. The table lists the sizes.")
-        subset = listed[arguments.whole_number("place", place, 1, len(listed)) - 1]
+        return self._fit_of(listed[arguments.whole_number("place", place, 1, len(listed)) - 1])
+
+    def _fit_of(self, subset: Subset) -> LikelihoodFit:
         return arguments.chosen_fit(self._whole, self.space, self.space.formula_of(subset.places), subset.deviance)
 
     def to_frame(self) -> pd.DataFrame:
@@ -193,10 +185,10 @@ class Subsets(html.Printable):
         """The terms that the same search and criterion pick on other rows."""
         branching = Branching(space, self._found.branching.forced, self._found.branching.largest)
         whole = space.model(self._found.whole.places)
-        return Found(branching, whole, branching.by_size(1)).best(self.criterion).places
+        return BestBySize(branching, whole, branching.by_size(1)).best(self.criterion).places
 
     def __str__(self) -> str:
-        return "\n".join([self._title, "", *self._listing().lines(), *note_lines(list(self._notes()))])
+        return "\n".join([self._title, "", *self._listing().lines(), *note_lines(self._notes())])
 
     def html_parts(self) -> Iterator[str]:
         yield html.paragraph(self._title, "title")
@@ -209,7 +201,7 @@ class Subsets(html.Printable):
 
     def _listing(self) -> Listing:
         frame = self.to_frame()
-        names = {"deviance": "RSS" if self.space.linear else "Deviance", "adj_r_squared": "Adj. R2"}
+        names = {"deviance": self.space.deviance_name, "adj_r_squared": "Adj. R2"}
         shown = [name for name in (*names, "cp", "aic", "bic") if name in frame and frame[name].notna().any()]
         columns = [("Size", [str(size) for size in frame["size"]])]
         for name in shown:
@@ -237,7 +229,7 @@ def _read_criterion(fit: LikelihoodFit, criterion: str) -> str:
 
 
 def _refuse_hopeless(fit: LikelihoodFit, space: SearchSpace, terms: int, largest: int, forced: int) -> None:
-    most_terms, most_subsets = LIMITS_BY_UPDATES if space.linear and fit.df_residual else LIMITS_BY_REFITS
+    most_terms, most_subsets = LIMITS_BY_UPDATES if space.updatable and fit.df_residual else LIMITS_BY_REFITS
     if terms <= most_terms and (fit.df_residual or terms <= 20):
         return
     counts = accumulate(math.comb(terms, size) for size in range(largest + 1))

@@ -14,7 +14,7 @@ import numpy as np
 from numeric.arrays import Floats, Integers, Mask
 
 
-class Board(NamedTuple):
+class Incumbents(NamedTuple):
     """The least deviances found. A row is a size, or, `by_rank`, the subsets with at most that many coefficients."""
 
     by_rank: bool
@@ -23,7 +23,7 @@ class Board(NamedTuple):
     members: Mask  # [row, place, term]
 
     @classmethod
-    def empty(cls, rows: int, places: int, terms: int, *, by_rank: bool) -> "Board":
+    def empty(cls, rows: int, places: int, terms: int, *, by_rank: bool) -> "Incumbents":
         shape = rows, places
         return cls(by_rank, np.full(shape, np.inf), np.zeros(shape, np.intp), np.zeros((*shape, terms), bool))
 
@@ -31,10 +31,10 @@ class Board(NamedTuple):
 class Tree(NamedTuple):
     """The state of a search. Sizes count the terms that are not forced."""
 
-    board: Board
+    incumbents: Incumbents
     contains: Mask  # [a, b]: b is a margin of a
     nested: bool  # whether any term has a margin
-    thinnest: Integers  # by number of free terms: the least that they add to the rank
+    added_rank: Integers  # by number of free terms: the least that they add to the rank
 
     # By depth.
     fixed: Integers  # the term on which it branched
@@ -55,14 +55,14 @@ class Tree(NamedTuple):
     scratch: Floats
 
     @classmethod
-    def planted(cls, board: Board, contains: Mask, thinnest: Integers, largest: int) -> "Tree":
+    def root(cls, incumbents: Incumbents, contains: Mask, added_rank: Integers, largest: int) -> "Tree":
         """A root with every term free, and every size from 1 to `largest` open."""
         terms, depths = len(contains), largest + 1
         return cls(
-            board,
+            incumbents,
             contains,
             bool(contains.any()),
-            thinnest,
+            added_rank,
             fixed=np.zeros(depths, np.intp),
             rank=np.zeros(depths, np.intp),
             free=np.tile(np.arange(terms), (depths, 1)),
@@ -78,7 +78,7 @@ class Tree(NamedTuple):
         )
 
 
-def thinnest_of(widths: Integers) -> Integers:
+def fewest_columns(widths: Integers) -> Integers:
     """The fewest columns that 0, 1, 2 and more of these terms have."""
     return np.append(0, np.sort(widths).cumsum())
 
@@ -101,32 +101,32 @@ def can_leave(tree: Tree, depth: int, term: int) -> bool:
     return True
 
 
-def wins(board: Board, size: int, rank: int, deviance: float) -> bool:
-    return bool(deviance < board.deviance[rank if board.by_rank else size, -1])
+def wins(incumbents: Incumbents, size: int, rank: int, deviance: float) -> bool:
+    return bool(deviance < incumbents.deviance[rank if incumbents.by_rank else size, -1])
 
 
 def record(tree: Tree, depth: int, size: int, rank: int, deviance: float, term: int, with_free: bool) -> None:
     """Enter a winner: the fixed terms, perhaps the free ones, and then `term` switched, unless it is -1."""
-    board, terms = tree.board, len(tree.contains)
-    for row in range(rank if board.by_rank else size, len(board.rank) if board.by_rank else size + 1):
-        place = board.rank.shape[1] - 1
-        if deviance >= board.deviance[row, place]:
+    incumbents, terms = tree.incumbents, len(tree.contains)
+    for row in range(rank if incumbents.by_rank else size, len(incumbents.rank) if incumbents.by_rank else size + 1):
+        place = incumbents.rank.shape[1] - 1
+        if deviance >= incumbents.deviance[row, place]:
             break
-        while place and deviance < board.deviance[row, place - 1]:
-            board.deviance[row, place] = board.deviance[row, place - 1]
-            board.rank[row, place] = board.rank[row, place - 1]
+        while place and deviance < incumbents.deviance[row, place - 1]:
+            incumbents.deviance[row, place] = incumbents.deviance[row, place - 1]
+            incumbents.rank[row, place] = incumbents.rank[row, place - 1]
             for other in range(terms):
-                board.members[row, place, other] = board.members[row, place - 1, other]
+                incumbents.members[row, place, other] = incumbents.members[row, place - 1, other]
             place -= 1
-        board.deviance[row, place], board.rank[row, place] = deviance, rank
+        incumbents.deviance[row, place], incumbents.rank[row, place] = deviance, rank
         for other in range(terms):
-            board.members[row, place, other] = False
+            incumbents.members[row, place, other] = False
         for other in range(depth):
-            board.members[row, place, tree.fixed[other]] = True
+            incumbents.members[row, place, tree.fixed[other]] = True
         for other in range(tree.left[depth]):
-            board.members[row, place, tree.free[depth, other]] = with_free
+            incumbents.members[row, place, tree.free[depth, other]] = with_free
         if term >= 0:
-            board.members[row, place, term] = not with_free
+            incumbents.members[row, place, term] = not with_free
 
 
 def settle_smallest(tree: Tree, depth: int) -> None:
@@ -134,7 +134,7 @@ def settle_smallest(tree: Tree, depth: int) -> None:
     for place in range(tree.left[depth]):
         term = tree.free[depth, place]
         rank, deviance = tree.ranks[term], tree.beside[term]
-        if wins(tree.board, depth + 1, rank, deviance) and free_margin(tree, depth, term) < 0:
+        if wins(tree.incumbents, depth + 1, rank, deviance) and free_margin(tree, depth, term) < 0:
             record(tree, depth, depth + 1, rank, deviance, term, False)
     tree.least[depth] = depth + 2
 
@@ -154,7 +154,7 @@ def settle_largest(tree: Tree, depth: int, whole_rank: int) -> None:
         for place in range(count):
             term = tree.free[depth, place]
             rank, deviance = tree.ranks[term], tree.without[depth, term]
-            if wins(tree.board, size - 1, rank, deviance) and can_leave(tree, depth, term):
+            if wins(tree.incumbents, size - 1, rank, deviance) and can_leave(tree, depth, term):
                 record(tree, depth, size - 1, rank, deviance, term, True)
     tree.most[depth] = min(tree.most[depth], size - 2)
 
@@ -182,7 +182,7 @@ def narrow(tree: Tree, depth: int) -> bool:
         if lost:
             summed += tree.scratch[lost - 1]
             bound = max(summed, tree.without[depth, tree.free[depth, lost - 1]])
-        if size <= most and wins(tree.board, size, tree.rank[depth] + tree.thinnest[size - depth], bound):
+        if size <= most and wins(tree.incumbents, size, tree.rank[depth] + tree.added_rank[size - depth], bound):
             tree.least[depth], tree.most[depth] = size, max(size, tree.most[depth])
     return bool(tree.most[depth] >= 0)
 

@@ -1,7 +1,7 @@
 """Cross-validation, with any selection repeated inside each fold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -14,9 +14,8 @@ from numeric.errors import warn
 from numeric.fitting.estimate import Estimate
 from numeric.fitting.working import prior_weights
 from numeric.models.family import FamilyFit
-from numeric.printing import html
 from numeric.printing.numbers import format_number, format_numbers
-from numeric.printing.text import note_lines, table_lines
+from numeric.printing.results import NotedTable
 from numeric.rows.rows import Block, Rows
 from numeric.selection.arguments import SEARCHED, whole_number
 from numeric.selection.resampling import NothingToResample, SearchResult, generator, repeat
@@ -98,7 +97,7 @@ class Losses(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CrossValidation(html.Printable):
+class CrossValidation(NotedTable):
     """What `cross_validate` returns.
 
     Attributes:
@@ -106,10 +105,10 @@ class CrossValidation(html.Printable):
     """
 
     folds: int
-    _fit: FamilyFit = field(repr=False)
-    _fold_of: Integers = field(repr=False)
-    _chosen: dict[int, tuple[str, ...]] = field(repr=False)
-    _losses: dict[str, Losses] = field(repr=False)
+    _fit: FamilyFit
+    _fold_of: Integers
+    _chosen: dict[int, tuple[str, ...]]
+    _losses: dict[str, Losses]
 
     @property
     def deviance(self) -> float:
@@ -149,20 +148,12 @@ class CrossValidation(html.Printable):
         ]
         return pd.DataFrame(rows, index=pd.Index(list(parts), name="fold"))
 
-    def __str__(self) -> str:
-        return "\n".join([self._title, "", *table_lines(*self._table()), *note_lines(list(self._notes()))])
+    def _titles(self) -> list[str]:
+        return [
+            f"{self.folds:,}-fold cross-validation of {self._fit.design.formula.response} on {self._fit.nobs:,} rows"
+        ]
 
-    def html_parts(self) -> Iterator[str]:
-        yield html.paragraph(self._title, "title")
-        yield html.table(*self._table())
-        yield html.notes(self._notes())
-
-    @property
-    def _title(self) -> str:
-        response = self._fit.rows.design.formula.response
-        return f"{self.folds:,}-fold cross-validation of {response} on {self._fit.nobs:,} rows"
-
-    def _table(self) -> tuple[list[str], list[tuple[str, list[str]]]]:
+    def _cells(self) -> tuple[list[str], list[tuple[str, list[str]]]]:
         errors, headings = self.errors, {"deviance": "Mean deviance", "rmse": "RMSE"}
         columns = [(heading, format_numbers(errors[name].tolist(), 4)) for name, heading in headings.items()]
         return [name.capitalize() for name in self._losses], columns
@@ -193,7 +184,7 @@ def _deal(fit: FamilyFit, folds: int, seed: int) -> Integers:
 def _losses(estimate: Estimate, block: Block) -> Floats:
     family, y = estimate.family, block.y.copy()
     weight = prior_weights(block)
-    eta = estimate.new_predictor(block)
+    eta = estimate.predictor.at(block)
     # The general form, since these rows need not be 0 or 1 just because those of the fit were.
     mean, deviance = family.mean(eta.copy()), family.formulas.terms(y, eta)[0]
     at_edge = np.isinf(eta) | family.impossible(eta)

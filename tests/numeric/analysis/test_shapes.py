@@ -65,7 +65,7 @@ def test_a_term_that_an_aliased_one_can_replace_explains_nothing():
 def test_effects_of_additive_columns_in_one_pass_as_one_by_one(formula, measure, monkeypatch):
     fit = glm(formula, sample(), family="binomial")
     quick = measure(fit)
-    monkeypatch.setattr(effects, "_is_additive", lambda *_: False)
+    monkeypatch.setattr(effects, "is_additive", lambda *_: False)
     monkeypatch.setattr(effects, "_of_plain_numbers", lambda *_, slopes: {})
     slow = measure(fit)
     assert quick.index.equals(slow.index)

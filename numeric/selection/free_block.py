@@ -9,7 +9,7 @@ from numeric.arrays import Floats, Integers, Mask
 from numeric.factor.triangle import Triangle
 from numeric.selection.space import CodedDesign, Places
 from numeric.selection.sweeps import Sweeps
-from numeric.selection.tree import Tree, thinnest_of
+from numeric.selection.tree import Tree, fewest_columns
 from numeric.selection.updates import MOST_GROWTH, Updates, whole_upper
 
 
@@ -34,7 +34,7 @@ class FreeBlock:
         return cls(triangle, coded.fitter.scale, terms, widths)
 
     @property
-    def sound(self) -> bool:
+    def well_conditioned(self) -> bool:
         """Rounding errors grow with the collinearity, and with the share of the response that is explained."""
         total = self._squares[-1]
         return bool(self._kept.all() and self._inflation.max() * total < MOST_GROWTH * self.triangle.residual_ss)
@@ -48,7 +48,7 @@ class FreeBlock:
         collinear = self._inflation.max() * self.triangle.residual_ss > self._squares[-1]
         return int(owners[self._inflation.argmax()]) if collinear else None
 
-    def handed_over(self, tree: Tree, depth: int) -> tuple[Tree, Sweeps]:
+    def sweep_state(self, tree: Tree, depth: int) -> tuple[Tree, Sweeps]:
         """The tree and the matrices with which `sweeps` can start at this depth."""
         upper = self._upper * np.sqrt(np.append(1 / self._squares[:-1], self.scale))
         start, stop = np.zeros((2, len(tree.contains)), dtype=np.intp)
@@ -63,7 +63,7 @@ class FreeBlock:
         inverse[depth, :-1, -1] = inverse[depth, :-1, :-1] @ gram[depth, :-1, -1]
         tree.rank[depth], tree.whole[depth] = self._fixed_rank, self.triangle.residual_ss * self.scale
         owner, scratch = np.full(len(tree.fixed), depth), np.zeros((2 + self.widths.max(), len(upper)))
-        return tree._replace(thinnest=thinnest_of(self.widths)), Sweeps(start, stop, gram, inverse, owner, scratch)
+        return tree._replace(added_rank=fewest_columns(self.widths)), Sweeps(start, stop, gram, inverse, owner, scratch)
 
     @cached_property
     def _kept(self) -> Mask:

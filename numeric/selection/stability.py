@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -80,10 +80,10 @@ class Stability(html.Printable):
     """
 
     leave_out: int | None
-    _labels: tuple[str, ...] = field(repr=False)
-    _columns: tuple[str, ...] = field(repr=False)
-    _original: Outcome = field(repr=False)
-    _outcomes: tuple[Outcome, ...] = field(repr=False)
+    _labels: tuple[str, ...]
+    _columns: tuple[str, ...]
+    _original: Outcome
+    _outcomes: tuple[Outcome, ...]
 
     @property
     def repeats(self) -> int:
@@ -139,7 +139,7 @@ class Stability(html.Printable):
     def __str__(self) -> str:
         lines = [self._title, "", "Coefficients (0 where not chosen):", *table_lines(*self._spread_table())]
         lines += ["", "Commonest models:", *self._listing().lines()]
-        return "\n".join([*lines, *note_lines(list(self._notes()))])
+        return "\n".join([*lines, *note_lines(self._notes())])
 
     def html_parts(self) -> Iterator[str]:
         yield html.paragraph(self._title, "title")
