@@ -14,7 +14,6 @@ from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import OpenDirections, Triangle
 from numeric.fitting.categories import Law
 from numeric.fitting.families import Dispersion
-from numeric.fitting.generalized import LEAST_SAMPLE, MOST_SAMPLE, SAMPLE_SHARE
 from numeric.fitting.margins import CategoricalLikelihood, Columns, Stretch, open_parts
 from numeric.fitting.maximum import NotConverged
 from numeric.fitting.newton import CONVERGED, Climb, Point, maximize
@@ -23,7 +22,7 @@ from numeric.fitting.profile import both_limits
 from numeric.fitting.reduction import NEWTON, checked, origin_of, reduce
 from numeric.fitting.response import ResponseWithoutVariation, response_only
 from numeric.fitting.separation import Cone
-from numeric.fitting.working import moved, prior_weights, sums_by
+from numeric.fitting.working import moved, pilot_size, prior_weights, sums_by
 from numeric.rows.rows import Block, Rows
 
 MOST_LEVELS, MOST_PARAMETERS = 200, 4000
@@ -194,8 +193,8 @@ class CategoricalProblem(Problem):
     def climb(self, likelihood: CategoricalLikelihood, within: float) -> Climb[Point]:
         """From the fit to a sample of many rows, or else from the fit with no terms."""
         start = self.law.start(self.totals, len(likelihood.columns.places)) * self.rows.design.formula.intercept
-        size, point = min(self.rows.count // SAMPLE_SHARE, MOST_SAMPLE), None
-        if size >= max(LEAST_SAMPLE, 20 * len(start)):
+        point = None
+        if size := pilot_size(self.rows.count, len(start)):
             sample = replace(likelihood, rows=self.rows.sample(size))
             if first := sample.at(start):
                 pilot = maximize(sample, first, within=NEAR_ENOUGH)

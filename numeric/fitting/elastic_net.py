@@ -1,18 +1,20 @@
 """The exact minimum of ½β′Hβ − c′β + l1·Σ|β| + ½·l2·Σβ², by keeping a set of active coefficients with fixed signs.
 
-H is held as a matrix or, when there are more columns than rows, as the rows whose products it is.
+H is held as a matrix or, when there are more columns than rows, as the rows whose products it is. A stack of
+small problems is solved together, with a row of coefficients for each.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from numeric import generated
-from numeric.arrays import Floats, Integers
+from numeric.arrays import Floats, Mask
 from numeric.fitting.maximum import NotConverged
-from numeric.fitting.working import squared_lengths
+from numeric.fitting.working import LEAST_WEIGHT, squared_lengths
+from numeric.qr import EPSILON
 
 SLACK = 1e-12  # of the sizes that make up a pull: what the optimality conditions may miss by
 NUDGE = 1e-12  # on the diagonal. Along dependent columns it makes a long step, which ends where a coefficient is 0
@@ -20,11 +22,17 @@ LOOK_AHEAD = 25  # penalties
 
 
 class Prices(NamedTuple):
-    l1: float
-    l2: float
+    """For a stack, each is a column."""
+
+    l1: Floats | float
+    l2: Floats | float
+
+    @classmethod
+    def mixed(cls, penalty: Floats | float, mix: float) -> "Prices":
+        return cls(mix * penalty, (1 - mix) * penalty)
 
     def of(self, slopes: Floats) -> float:
-        return float(self.l1 * np.abs(slopes).sum() + self.l2 * (slopes @ slopes) / 2)
+        return float(np.vdot(slopes, self.l1 * np.sign(slopes) + self.l2 / 2 * slopes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,28 +45,42 @@ class Gram:
         return Gram(self.matrix + other.matrix)
 
     def times(self, vectors: Floats) -> Floats:
-        return self.matrix @ vectors
+        """With a vector, or with each row."""
+        return vectors @ self.matrix
 
     def row(self, place: int) -> Floats:
-        row: Floats = self.matrix[place]
-        return row
+        return self.matrix[..., place, :]
 
     def diagonal(self) -> Floats:
-        return self.matrix.diagonal()
+        return self.matrix.diagonal(0, -2, -1)
 
-    def centred(self, scale: Floats) -> "Gram":
+    def centred(self, scale: Floats) -> Self:
         """Of `[1 X y]`, those of X less its means, times a scale."""
-        sums = self.matrix[0, 1:-1]
-        return Gram((self.matrix[1:-1, 1:-1] - sums[:, None] * (sums / self.matrix[0, 0])) * scale * scale[:, None])
+        sums = self.matrix[..., :1, 1:-1]
+        centred = self.matrix[..., 1:-1, 1:-1] - sums.mT * (sums / self.matrix[..., :1, :1])
+        centred *= scale
+        centred *= scale[:, None]
+        return type(self)(centred)
 
-    def solve(self, active: Integers, ridge: float, target: Floats) -> Floats:
-        part = self.matrix.take(active, axis=0).take(active, axis=1)
-        part.reshape(-1)[:: len(active) + 1] += ridge
-        return np.asarray(np.linalg.solve(part, target), dtype=float)
+    def solve(self, active: Mask, ridge: Floats | float, target: Floats) -> Floats:
+        """On the active columns, with a ridge on the diagonal. The others get 0."""
+        places, solution = active.nonzero()[0], np.zeros(len(active))
+        solution[places] = _solve(self.matrix.take(places, axis=0).take(places, axis=1), ridge, target[places])
+        return solution
 
     def spectrum(self) -> tuple[Floats, Floats]:
         sizes, axes = np.linalg.eigh(self.matrix)
         return sizes, axes
+
+
+class Grams(Gram):
+    """A stack of them."""
+
+    def times(self, vectors: Floats) -> Floats:
+        return np.asarray(np.einsum("kij,kj->ki", self.matrix, vectors))
+
+    def solve(self, active: Mask, ridge: Floats | float, target: Floats) -> Floats:
+        return _solve(self.matrix * (active[:, None] & active[:, :, None]), ridge, target * active)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +93,7 @@ class Root:
         return Root(np.hstack([self.matrix, other.matrix]))
 
     def times(self, vectors: Floats) -> Floats:
-        return self.matrix @ (self.matrix.T @ vectors)
+        return vectors @ self.matrix @ self.matrix.T
 
     def row(self, place: int) -> Floats:
         row: Floats = self.matrix @ self.matrix[place]
@@ -84,13 +106,13 @@ class Root:
         ones, x = self.matrix[0], self.matrix[1:-1]
         return Root((x - np.outer(x @ ones / (ones @ ones), ones)) * scale[:, None])
 
-    def solve(self, active: Integers, ridge: float, target: Floats) -> Floats:
-        part = self.matrix[active]
-        count = min(part.shape)
-        if count == len(active) or ridge < 1e-7 * np.vdot(part, part) / len(active):
-            return Gram(part @ part.T).solve(np.arange(len(active)), ridge, target)
-        # Woodbury's identity leaves a system of the size of the rows.
-        return (target - part @ Gram(part.T @ part).solve(np.arange(count), ridge, target @ part)) / ridge
+    def solve(self, active: Mask, ridge: Floats | float, target: Floats) -> Floats:
+        part, target, solution = self.matrix[active], target[active], np.zeros(len(active))
+        if len(part) <= part.shape[1] or ridge < 1e-7 * np.vdot(part, part) / len(part):
+            solution[active] = _solve(part @ part.T, ridge, target)
+        else:  # Woodbury's identity leaves a system of the size of the rows
+            solution[active] = (target - part @ _solve(part.T @ part, ridge, target @ part)) / ridge
+        return solution
 
     def spectrum(self) -> tuple[Floats, Floats]:
         axes, sizes, _ = np.linalg.svd(self.matrix, full_matrices=False)
@@ -100,41 +122,47 @@ class Root:
 Products: TypeAlias = Gram | Root
 
 
-@dataclass(frozen=True, eq=False)
 class Quadratic:
     """H and c."""
 
-    curvature: Products
-    linear: Floats
+    def __init__(self, curvature: Products, linear: Floats) -> None:
+        self.curvature, self.linear = curvature, linear
 
     def minimum(self, prices: Prices, start: Floats) -> Floats:
         """It ends only where the optimality conditions hold, and each step lowers the objective."""
-        if not prices.l1:
-            ridge: Floats = self._ridge(np.array([prices.l2]))[0]
-            return ridge
-        slopes, settled = start.copy(), True
-        for _ in range(1000 + 50 * len(slopes)):
-            signs, pull = np.sign(slopes), self.linear - self.curvature.times(slopes) - prices.l2 * slopes
-            excess = np.where(signs, pull - prices.l1 * signs, generated.soft_threshold(pull, prices.l1))
-            unmet = np.abs(excess) > SLACK * (self._strongest + self._steepest * np.abs(slopes).sum())
+        l1, l2 = prices
+        if not np.count_nonzero(l1):
+            if start.ndim > 1:
+                return self.curvature.solve(self.curvature.diagonal() > 0, l2, self.linear)
+            return self._ridge(l2)
+        slopes, settled = start.copy(), np.array(True)
+        for _ in range(1000 + 50 * start.shape[-1]):
+            signs, pull = np.sign(slopes), self.linear - self.curvature.times(slopes) - l2 * slopes
+            excess = np.where(signs, pull - l1 * signs, generated.soft_threshold(pull, l1))
+            sizes = np.abs(excess)
+            unmet = sizes > self._slack + SLACK * self._steepest * np.vecdot(slopes, signs)[..., None]
             if not np.count_nonzero(unmet):
                 return slopes
-            if settled or not np.count_nonzero(signs):
-                entering, most = (unmet > (signs != 0)).nonzero()[0], 4 + np.count_nonzero(signs) // 4
-                if len(entering) > most:
-                    entering = entering[np.abs(excess[entering]).argsort()[-most:]]
-                signs[entering] = np.sign(excess[entering])
-            settled = self._step(slopes, signs, excess, prices.l2)
+            if slopes.ndim > 1 and 2 * np.count_nonzero(rest := unmet.any(axis=1)) < len(slopes):
+                others = Quadratic(Grams(self.curvature.matrix[rest]), self.linear[rest])
+                slopes[rest] = others.minimum(Prices(*np.array(prices)[:, rest]), slopes[rest])
+                return slopes
+            if count := np.count_nonzero(entering := (unmet > (signs != 0)) & settled):
+                most = 4 + np.count_nonzero(signs) * signs.shape[-1] // (4 * signs.size)
+                if min(count, signs.shape[-1]) > most:
+                    entering &= sizes >= np.partition(sizes * entering, -most)[..., -most, None]
+                signs += entering * np.sign(excess)
+            settled = self._step(slopes, signs, excess, l2)
         raise NotConverged("The penalised fit did not converge. Use a larger penalty, or a mix below 1.")
 
     def path(self, penalties: Floats, mix: float) -> Floats:
         """A row of slopes for each of some falling penalties."""
         if not mix:
-            return self._ridge(penalties)
+            return self._ridge(penalties[:, None])
         path, slopes, done = np.zeros((len(penalties), len(self.linear))), np.zeros(len(self.linear)), 0
         while done < len(penalties):
             penalty = float(penalties[done])
-            path[done] = self.minimum(Prices(mix * penalty, (1 - mix) * penalty), slopes)
+            path[done] = self.minimum(Prices.mixed(penalty, mix), slopes)
             if mix == 1:
                 ahead = self._straight_on(path[done], penalty, penalties[done + 1 : done + LOOK_AHEAD])
                 path[done + 1 : done + 1 + len(ahead)] = ahead
@@ -142,46 +170,51 @@ class Quadratic:
             slopes, done = path[done], done + 1
         return path
 
-    def _step(self, slopes: Floats, signs: Floats, excess: Floats, l2: float) -> bool:
+    def _step(self, slopes: Floats, signs: Floats, excess: Floats, l2: Floats | float) -> Mask:
         """Move in place towards the minimum with these signs, until a slope is 0. Say if the minimum was reached."""
-        active = signs.nonzero()[0]
         while True:
-            step = self.curvature.solve(active, l2 + NUDGE * self._steepest, excess[active])
-            now = slopes[active]
-            crossing = (now + step) * signs[active] < 0
+            step = self.curvature.solve(signs != 0, l2 + NUDGE * self._steepest, excess)
+            crossing = (slopes + step) * signs < 0
             if not np.count_nonzero(crossing):
-                slopes[active] = now + step
-                return True
-            if not np.count_nonzero(turned_back := crossing & (now == 0)):
+                slopes += step
+                return np.array(True)
+            if not np.count_nonzero(turned_back := crossing & (slopes == 0)):
                 break
-            active = active[~turned_back]
-        shares = -now[crossing] / step[crossing]
-        slopes[active] = now + shares.min() * step
-        slopes[active[crossing][shares == shares.min()]] = 0
-        return False
+            signs[turned_back] = 0
+        shares = np.divide(-slopes, step, out=np.ones(step.shape), where=crossing)
+        share = shares.min(axis=-1, keepdims=True)
+        slopes += share * step
+        slopes[crossing & (shares == share)] = 0
+        return np.asarray(crossing.any(axis=-1, keepdims=True) <= ~slopes.any(axis=-1, keepdims=True))
 
     def _straight_on(self, slopes: Floats, penalty: float, later: Floats) -> Floats:
         """The lasso's path is straight while no sign changes. These are its minima at the later penalties till then."""
-        signs, direction = np.sign(slopes), np.zeros(len(slopes))
-        active, falls = signs.nonzero()[0], (penalty - later)[:, None]
-        direction[active] = self.curvature.solve(active, NUDGE * self._steepest, signs[active])
+        signs, falls = np.sign(slopes), (penalty - later)[:, None]
+        direction = self.curvature.solve(signs != 0, NUDGE * self._steepest, signs)
         ahead = slopes + falls * direction
         pulls = self.linear - self.curvature.times(slopes) - falls * self.curvature.times(direction)
         optimal = np.where(signs, ahead * signs > 0, np.abs(pulls) <= later[:, None]).all(axis=1)
         straight: Floats = ahead[: len(later) if optimal.all() else optimal.argmin()]
         return straight
 
-    def _ridge(self, penalties: Floats) -> Floats:
-        """Directions in which the columns do not vary get nothing."""
+    def _ridge(self, penalty: Floats | float) -> Floats:
+        """At a penalty, or a column of them. Directions in which the columns do not vary get nothing."""
         sizes, axes = self.curvature.spectrum()
-        real = sizes > len(sizes) * np.finfo(float).eps * sizes.max()
-        along = generated.ridge_coefficient(self.linear @ axes[:, real], sizes[real], penalties[:, None])
-        return along @ axes[:, real].T * (self.curvature.diagonal() > 0)
+        real = sizes > len(sizes) * EPSILON * sizes.max()
+        axes = axes.compress(real, axis=1)
+        along: Floats = generated.ridge_coefficient(self.linear @ axes, sizes[real], penalty)
+        return along @ axes.T * (self.curvature.diagonal() > 0)
 
     @cached_property
-    def _strongest(self) -> float:
-        return float(np.abs(self.linear).max())
+    def _slack(self) -> Floats:
+        return np.asarray(SLACK * np.abs(self.linear).max(axis=-1, keepdims=True))
 
     @cached_property
-    def _steepest(self) -> float:
-        return float(self.curvature.diagonal().max())
+    def _steepest(self) -> Floats:
+        return np.asarray(self.curvature.diagonal().max(axis=-1, keepdims=True, initial=LEAST_WEIGHT))
+
+
+def _solve(matrix: Floats, ridge: Floats | float, target: Floats) -> Floats:
+    """The ridge is added to the matrix in place."""
+    matrix.reshape(*target.shape[:-1], -1)[..., :: target.shape[-1] + 1] += ridge
+    return np.asarray(np.linalg.solve(matrix, target[..., None])[..., 0], dtype=float)

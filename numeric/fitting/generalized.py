@@ -20,10 +20,9 @@ from numeric.fitting.newton import CONVERGED, Climb, Point, maximize
 from numeric.fitting.problems import FamilyProblem, Problem, Submodel
 from numeric.fitting.reduction import NEWTON, checked, origin_of, reduce
 from numeric.fitting.scores import coast
-from numeric.fitting.working import Blocks, moved, weigh
+from numeric.fitting.working import Blocks, moved, pilot_size, weigh
 from numeric.rows.rows import Block, Rows
 
-SAMPLE_SHARE, LEAST_SAMPLE, MOST_SAMPLE = 16, 2000, 100_000
 MANY_COLUMNS = 60
 NEAR_ENOUGH = 1e-4  # standard errors: with the next step's promise taken off, the deviance is then right to 1e-10
 
@@ -103,8 +102,7 @@ class GeneralizedProblem(FamilyProblem):
     @cached_property
     def pilot(self) -> Pilot | None:
         """The fit to a sample of many rows, if it has full rank and is not separated. That then holds for all rows."""
-        size = min(self.rows.count // SAMPLE_SHARE, MOST_SAMPLE)
-        if self.remaining or size < max(LEAST_SAMPLE, 20 * len(self.origin.shift)):
+        if self.remaining or not (size := pilot_size(self.rows.count, len(self.origin.shift))):
             return None
         sample = replace(self, rows=self.rows.sample(size), penalty=None)
         if not sample.aliasing.full_rank:

@@ -1,7 +1,11 @@
-"""Penalised logistic fits, by the one maximiser: each step goes to the penalised minimum of a quadratic."""
+"""Penalised logistic fits, by the one maximiser: each step goes to the penalised minimum of a quadratic.
+
+With few columns, the fits at all of a path's penalties are climbed side by side, as one objective.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -10,24 +14,35 @@ import numpy as np
 
 from numeric.arrays import Floats
 from numeric.factor.origin import Origin
-from numeric.fitting.elastic_net import Prices, Products
+from numeric.fitting.elastic_net import Grams, Prices, Products
 from numeric.fitting.families import Family
-from numeric.fitting.generalized import LEAST_SAMPLE, MOST_SAMPLE, SAMPLE_SHARE
 from numeric.fitting.likelihood import Likelihood
 from numeric.fitting.maximum import NotConverged
 from numeric.fitting.newton import CONVERGED, Position, maximize
 from numeric.fitting.response import ResponseWithoutVariation
-from numeric.fitting.scores import scores_at
-from numeric.fitting.shrinkage import Approximation, Folds, Scaling, Shrinkage, others_than, products_of
-from numeric.fitting.working import Blocks, add_each, moved, predictor, prior_weights, total, weigh
+from numeric.fitting.scores import products_at, scores_at
+from numeric.fitting.shrinkage import Approximation, Folds, Scaling, Shrinkage, Split, products_of
+from numeric.fitting.working import (
+    Blocks,
+    add_each,
+    moved,
+    pilot_size,
+    predictor,
+    prior_weights,
+    rows_where,
+    total,
+    weigh,
+)
 from numeric.formula.design import Design
 from numeric.rows.rows import Block, Rows
 
 T = TypeVar("T")
 
 ALL_ZERO = Prices(1e100, 0)
+FEW_COLUMNS = 24  # with more, the passes that side-by-side climbs waste cost more than the calls that they save
 # In standard errors. One more step is then taken, which about squares these.
-ON_THE_PATH, IN_A_FOLD = 1e-3, 0.1
+AT_ONE_PENALTY, ON_THE_PATH, IN_A_FOLD = 1e-5, 1e-3, 0.1
+SLIGHT = 1e-5  # of the deviance: a fold's last step may also promise this much
 
 
 class LogisticShrinkage(Shrinkage):
@@ -42,34 +57,58 @@ class LogisticShrinkage(Shrinkage):
         return self._start.deviance
 
     def at(self, prices: Prices) -> Floats:
-        return self.scaling.moved(self._objective.climb(self._pilot(prices) or self._start, prices, CONVERGED).target)
+        return self._climb(self._start.approximation, prices, AT_ONE_PENALTY).target
 
     def path(self, penalties: Floats, mix: float) -> Floats:
+        if self._few_columns:
+            return self._side_by_side(penalties, mix, ON_THE_PATH).target
         return self._objective.path(self._start, penalties, mix, ON_THE_PATH)
 
     def deviances(self, coefficients: Floats) -> Floats:
-        return _deviances(self.rows, self, coefficients)
+        return scores_at(_likelihood(self.rows, self), coefficients)[1]
 
-    def held_out(self, parts: list[Products], folds: Folds, fold: int, penalties: Floats, mix: float) -> Floats:
-        others = others_than(parts, fold)
-        objective = Penalized(FoldRows(self.rows, folds, fold, inside=False), self, Scaling.of(others))
-        path = objective.path(objective.start(others), penalties, mix, IN_A_FOLD)
-        return _deviances(FoldRows(self.rows, folds, fold, inside=True), self, path)
+    def held_out(self, folds: Folds, splits: Iterable[Split], penalties: Floats, mix: float) -> Iterator[Floats]:
+        whole = None
+        for fold, _, others in splits:
+            objective = Penalized(FoldRows(self.rows, folds, fold, inside=False), self, Scaling.of(others))
+            inside, null = FoldRows(self.rows, folds, fold, inside=True), objective.start(others)
+            if self._few_columns:
+                whole = whole or self._side_by_side(penalties, mix, 1)
+                within = max(IN_A_FOLD, math.sqrt(SLIGHT * whole.deviance / len(penalties)))
+                path = objective.climb(self._without(inside, whole, objective), whole.prices, within).target
+            else:
+                path = objective.path(null, penalties, mix, IN_A_FOLD)
+            yield scores_at(_likelihood(inside, self), path)[1]
 
-    def _pilot(self, prices: Prices) -> "PenalizedPoint | None":
-        """All the rows at the fit to a sample, if they are many and that is better than the fit with no slopes."""
-        size = min(self.rows.count // SAMPLE_SHARE, MOST_SAMPLE)
-        if size < max(LEAST_SAMPLE, 20 * len(self.scaling.scale)):
-            return None
-        scaling = replace(self.scaling, weight=self.scaling.weight * size / self.rows.count)
-        sample = Penalized(self.rows.sample(size), self, scaling, prices)
-        if not (point := sample.at(self._start.solution)):
-            return None
-        try:
-            point = replace(self._objective, prices=prices).at(sample.climb(point, prices, IN_A_FOLD).target)
-        except (NotConverged, np.linalg.LinAlgError):
-            return None
-        return point if point and point.objective < self._start.deviance else None
+    @property
+    def _few_columns(self) -> bool:
+        return len(self.scaling.scale) <= FEW_COLUMNS and not self.wide
+
+    def _side_by_side(self, penalties: Floats, mix: float, within: float) -> "PenalizedPoint":
+        null, count = self.null, len(penalties)
+        start = Approximation(
+            Grams(np.tile(null.products.matrix, (count, 1, 1))), self.scaling, np.tile(null.solution, (count, 1))
+        )
+        return self._climb(start, Prices.mixed(penalties[:, None], mix), within)
+
+    def _climb(self, null: Approximation, prices: Prices, within: float) -> "PenalizedPoint":
+        """From the fit with no slopes, or a stack of copies of it; or from the fit to a sample, if that is better."""
+        start = PenalizedPoint.of(self.null_deviance * np.size(prices.l1), null, prices)
+        if size := pilot_size(self.rows.count, len(self.scaling.scale)):
+            scaling = replace(self.scaling, weight=self.scaling.weight * size / self.rows.count)
+            sample = Penalized(self.rows.sample(size), self, scaling)
+            with suppress(NotConverged, np.linalg.LinAlgError):
+                rough = sample.climb(sample.at(null.solution), prices, 1).target
+                point = replace(self._objective, prices=prices).at(rough)
+                start = point if point and point.objective < start.objective else start
+        return self._objective.climb(start, prices, within)
+
+    def _without(self, fold: Blocks, whole: "PenalizedPoint", others: "Penalized") -> "PenalizedPoint | None":
+        """The other rows at the fits to all rows. The fold's part is taken away, unless it holds most of a column."""
+        if (others.scaling.scale > 100 * self.scaling.scale).any():
+            return others.at(whole.solution)
+        products = whole.approximation.products.matrix - products_at(_likelihood(fold, self), whole.solution)
+        return others.stacked(products, whole.solution)
 
     @cached_property
     def _objective(self) -> "Penalized":
@@ -82,7 +121,7 @@ class LogisticShrinkage(Shrinkage):
 
 @dataclass(frozen=True, eq=False)
 class FoldRows:
-    """The rows inside one fold, or outside it. The others have the weight 0."""
+    """The rows inside one fold, or outside it."""
 
     rows: Rows
     folds: Folds
@@ -103,30 +142,32 @@ class FoldRows:
 
 @dataclass(frozen=True, eq=False)
 class PenalizedPoint(Position):
+    """Of a stack, the deviance is the sum of all, and a step is judged by the member that is worst off."""
+
     approximation: Approximation
     prices: Prices
 
     @classmethod
-    def of(cls, deviance: float, approximation: Approximation, prices: Prices) -> "PenalizedPoint":
-        solution, weight = approximation.solution, approximation.scaling.weight
-        return cls(solution, deviance, deviance + 2 * weight * prices.of(solution[1:]), approximation, prices)
+    def of(cls, deviance: float, near: Approximation, prices: Prices) -> "PenalizedPoint":
+        return cls(near.solution, deviance, deviance + 2 * near.scaling.weight * prices.of(near.slopes), near, prices)
 
     @cached_property
     def target(self) -> Floats:
         """Where the next step ends."""
-        return self.approximation.completed(self.approximation.quadratic.minimum(self.prices, self.solution[1:]))
+        near = self.approximation
+        return near.completed(near.quadratic.minimum(self.prices, near.slopes))
 
     def newton(self, held: Floats | None = None) -> tuple[Floats, float]:
         near, step = self.approximation, self.target - self.solution
-        bend = step[1:] @ (near.quadratic.curvature.times(step[1:]) + self.prices.l2 * step[1:])
-        return step, abs(float(near.scaling.weight * bend + near.score[0] ** 2 / near.sums[0]))
+        move = near.scaling.slopes(step)
+        bend = np.vecdot(move, near.quadratic.curvature.times(move) + self.prices.l2 * move)
+        return step, max(np.abs(near.scaling.weight * bend + near.score[..., 0] * near.lift).flat)
 
     def slope(self, step: Floats) -> float:
-        slopes, (l1, l2) = self.solution[1:], self.prices
-        sides = np.where(slopes, np.sign(slopes), -np.sign(step[1:]))
-        return float(
-            step @ self.approximation.score - self.approximation.scaling.weight * (l1 * sides + l2 * slopes) @ step[1:]
-        )
+        near, (l1, l2) = self.approximation, self.prices
+        move = near.scaling.slopes(step)
+        price = np.vecdot(l1 * np.sign(np.where(near.slopes, near.slopes, -move)) + l2 * near.slopes, move)
+        return float(min((np.vecdot(step, near.score) - near.scaling.weight * price).flat))
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,54 +181,62 @@ class Penalized:
 
     def at(self, solution: Floats) -> PenalizedPoint | None:
         model = self.model
-        work = partial(_working_products, model.family, model.origin, model.wide, self.scaling.moved(solution))
+        if solution.ndim > 1:
+            return self.stacked(products_at(_likelihood(self.rows, model), solution), solution)
+        work = partial(_working_products, model.family, model.origin, model.wide, solution)
         deviance, products = self.rows.reduce(work, add_each)
-        if not math.isfinite(deviance):
-            return None
-        return PenalizedPoint.of(deviance, Approximation(products, self.scaling, solution), self.prices)
+        return self._point(deviance, products, solution)
+
+    def stacked(self, products: Floats, solutions: Floats) -> PenalizedPoint | None:
+        return self._point(float(products[:, -1, -1].sum()), Grams(products), solutions)
 
     def dispersion(self, deviance: float) -> float:
         return 1
 
     def rounding(self, point: PenalizedPoint) -> float:
         """The quadratic's minimum is found to twelve digits."""
-        return 1e-18 * self.scaling.weight * (1 + float(np.abs(point.solution).sum())) ** 2
+        size = np.abs(point.solution[..., 0]) + np.abs(point.approximation.slopes).sum(axis=-1)
+        return 1e-18 * self.scaling.weight * (1 + float(size.max())) ** 2
 
     def start(self, products: Products) -> PenalizedPoint:
         """The fit with no slopes. Without an offset, the products of these rows give its intercept."""
         solution, sums = np.zeros(len(self.scaling.scale) + 1), products.row(0)
-        if not self.rows.design.formula.offsets and 0 < sums[-1] / sums[0] < 1:
+        if known := not self.rows.design.formula.offsets and 1e-9 < sums[-1] / sums[0] < 1 - 1e-9:
             solution[0] = self.model.family.link.link(sums[-1] / sums[0])
-        if not (point := self.at(solution)):
-            raise _failure()
-        point = self.climb(point, ALL_ZERO, CONVERGED)
+        point = self.at(solution)
+        if not (known and point):
+            point = self.climb(point, ALL_ZERO, CONVERGED)
         if point.deviance < 1e-12:
             raise ResponseWithoutVariation(
                 "One fold holds every row of one outcome, so the others cannot learn it. Try more folds."
             )
         return point
 
-    def climb(self, start: PenalizedPoint, prices: Prices, within: float) -> PenalizedPoint:
-        point = PenalizedPoint.of(start.deviance, start.approximation, prices)
-        climb = maximize(replace(self, prices=prices), point, within=within)
-        if not climb.converged:
-            raise _failure()
-        return climb.point
+    def climb(self, start: PenalizedPoint | None, prices: Prices, within: float) -> PenalizedPoint:
+        if start:
+            if start.prices is not prices:
+                start = PenalizedPoint.of(start.deviance, start.approximation, prices)
+            climb = maximize(Penalized(self.rows, self.model, self.scaling, prices), start, within=within)
+            if climb.converged:
+                return climb.point
+        raise NotConverged("The penalised fit did not converge. Use a larger penalty, or look for a mistyped value.")
 
     def path(self, point: PenalizedPoint, penalties: Floats, mix: float, within: float) -> Floats:
+        """One penalty after another."""
         solutions = []
         for penalty in penalties.tolist():
-            point = self.climb(point, Prices(mix * penalty, (1 - mix) * penalty), within)
+            point = self.climb(point, Prices.mixed(penalty, mix), within)
             solutions.append(point.target)
-        return self.scaling.moved(np.array(solutions))
+        return np.array(solutions)
+
+    def _point(self, deviance: float, products: Products, solution: Floats) -> PenalizedPoint | None:
+        if not math.isfinite(deviance):
+            return None
+        return PenalizedPoint.of(deviance, Approximation(products, self.scaling, solution), self.prices)
 
 
-def _failure() -> NotConverged:
-    return NotConverged("The penalised fit did not converge. Use a larger penalty, or look for a mistyped value.")
-
-
-def _deviances(rows: Blocks, model: Shrinkage, coefficients: Floats) -> Floats:
-    return scores_at(Likelihood(rows, model.family, model.origin, np.arange(coefficients.shape[1])), coefficients)[1]
+def _likelihood(rows: Blocks, model: Shrinkage) -> Likelihood:
+    return Likelihood(rows, model.family, model.origin, np.arange(len(rows.design.columns)))
 
 
 @np.errstate(all="ignore")
@@ -197,4 +246,6 @@ def _working_products(family: Family, origin: Origin, wide: bool, coefficients: 
 
 
 def _on_fold(folds: Folds, fold: int, inside: bool, work: Callable[[Block], T], block: Block) -> T:
-    return work(replace(block, weights=prior_weights(block) * ((folds.of(block) == fold) == inside)))
+    """A fold's rows are few enough to gather. To leave them out, it is quicker to give them the weight 0."""
+    own = folds.of(block) == fold
+    return work(rows_where(block, own) if inside else replace(block, weights=prior_weights(block) * ~own))

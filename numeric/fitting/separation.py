@@ -16,6 +16,7 @@ from numeric.errors import RegressionError
 from numeric.factor.elimination import DATA_ROUNDING
 from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import OpenDirections, Triangle
+from numeric.fitting.working import rows_where
 from numeric.formula.design import Design
 from numeric.rows.rows import Block, Rows
 
@@ -51,13 +52,7 @@ class Remaining:
 
 
 def _on_remaining(rule: Callable[[Block], Mask], work: Callable[[Block], T], block: Block) -> T:
-    stays = ~rule(block.copy())
-    weights, offset, trials = (
-        None if by_row is None else by_row[stays] for by_row in (block.weights, block.offset, block.trials)
-    )
-    return work(
-        replace(block, matrix=block.matrix.compress(stays, axis=1), weights=weights, offset=offset, trials=trials)
-    )
+    return work(rows_where(block, ~rule(block.copy())))
 
 
 def _length(block: Block) -> int:

@@ -1,22 +1,21 @@
 """Penalised fits: from rows to the quadratic that `elastic_net` minimises, for all rows or for a fold's.
 
-A solution is the intercept in moved coordinates, then the slopes of the columns scaled to variance 1.
+A solution is in moved coordinates. What is priced, and called the slopes, is that of the columns scaled to variance 1.
 """
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial, reduce
 from operator import add
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from numeric.arrays import Floats, Integers
 from numeric.factor.origin import Origin
-from numeric.factor.products import CrossProducts
 from numeric.fitting.elastic_net import Gram, Prices, Products, Quadratic, Root
 from numeric.fitting.families import Family
 from numeric.fitting.reduction import OutOfRange
@@ -46,6 +45,18 @@ def _dealt(count: int, seed: int, start: int, rows: int) -> Integers:
     return np.random.default_rng([seed, start]).permutation(rows) % count
 
 
+class Split(NamedTuple):
+    """The products of one fold's rows, and of all the others'."""
+
+    fold: int
+    own: Products
+    others: Products
+
+    @classmethod
+    def of(cls, parts: list[Products], fold: int) -> "Split":
+        return cls(fold, parts[fold], reduce(add, parts[:fold] + parts[fold + 1 :]))
+
+
 @dataclass(frozen=True, eq=False)
 class Scaling:
     """The rows' total weight, and what gives each column the variance 1 under it: 0 for a constant column."""
@@ -60,43 +71,38 @@ class Scaling:
         variances = squares - (sums[1:-1] / sums[0]) ** 2
         return cls(float(sums[0]), np.where(variances > CONSTANT * squares, variances, np.inf) ** -0.5)
 
-    def moved(self, solutions: Floats) -> Floats:
-        """A solution, or a row of them each, as coefficients of the moved columns."""
-        return solutions * self._with_intercept
+    def slopes(self, solutions: Floats) -> Floats:
+        return solutions[..., 1:] * self._spread
 
     @cached_property
-    def _with_intercept(self) -> Floats:
-        return np.append(1, self.scale)
+    def _spread(self) -> Floats:
+        return 1 / np.where(self.scale, self.scale, np.inf)
 
 
-@dataclass(frozen=True, eq=False)
 class Approximation:
-    """The deviance as a quadratic about a solution, from the weighted products of `[1 X residual]` there."""
+    """The deviance as a quadratic about a solution, from the weighted products of `[1 X residual]` there.
 
-    products: Products
-    scaling: Scaling
-    solution: Floats
+    Or a stack of them, with a row for each.
+    """
 
-    @cached_property
-    def score(self) -> Floats:
-        return self.scaling.moved(self.products.row(-1)[:-1])
-
-    @cached_property
-    def sums(self) -> Floats:
-        return self.scaling.moved(self.products.row(0)[:-1])
+    def __init__(self, products: Products, scaling: Scaling, solution: Floats) -> None:
+        self.products, self.scaling, self.solution = products, scaling, solution
+        self.slopes, self.score, sums = scaling.slopes(solution), products.row(-1)[..., :-1], products.row(0)
+        self.means, self.lift = sums[..., 1:-1] / sums[..., :1], sums[..., -1] / sums[..., 0]
 
     @cached_property
     def quadratic(self) -> Quadratic:
         """Half of it over the total weight, in the slopes alone: the intercept follows them."""
-        weight, score, sums = self.scaling.weight, self.score, self.sums
-        curvature = self.products.centred(self.scaling.scale / math.sqrt(weight))
-        pull = (score[1:] - sums[1:] * (score[0] / sums[0])) / weight
-        return Quadratic(curvature, pull + curvature.times(self.solution[1:]))
+        weight, scale = self.scaling.weight, self.scaling.scale
+        curvature = self.products.centred(scale / math.sqrt(weight))
+        pull = (self.score[..., 1:] - self.means * self.score[..., :1]) * (scale / weight)
+        return Quadratic(curvature, pull + curvature.times(self.slopes))
 
     def completed(self, slopes: Floats) -> Floats:
-        """Put the best intercept before some slopes, or before each row of them."""
-        intercept = self.solution[0] + (self.score[0] - (slopes - self.solution[1:]) @ self.sums[1:]) / self.sums[0]
-        return np.concatenate([intercept[..., None], slopes], axis=-1)
+        """The solution with these slopes and the best intercept, or one for each row of them."""
+        moved = slopes * self.scaling.scale
+        intercept = self.solution[..., 0] + self.lift - np.vecdot(moved - self.solution[..., 1:], self.means)
+        return np.concatenate([intercept[..., None], moved], axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,19 +140,19 @@ class Shrinkage(ABC):
 
     @abstractmethod
     def at(self, prices: Prices) -> Floats:
-        """The coefficients of the moved columns."""
+        """The solution."""
 
     @abstractmethod
     def path(self, penalties: Floats, mix: float) -> Floats:
-        """A row of those for each penalty."""
+        """A solution for each penalty."""
 
     @abstractmethod
     def deviances(self, coefficients: Floats) -> Floats:
         """For each row of coefficients."""
 
     @abstractmethod
-    def held_out(self, parts: list[Products], folds: Folds, fold: int, penalties: Floats, mix: float) -> Floats:
-        """One fold's deviance at each penalty, when all is learnt from the others."""
+    def held_out(self, folds: Folds, splits: Iterable[Split], penalties: Floats, mix: float) -> Iterator[Floats]:
+        """Each fold's deviance at each penalty, when all is learnt from the others."""
 
     @contextmanager
     def threads(self) -> Iterator[None]:
@@ -164,47 +170,38 @@ class LinearShrinkage(Shrinkage):
 
     @cached_property
     def null(self) -> Approximation:
-        return Approximation(self.products, self.scaling, np.zeros(len(self.scaling.scale) + 1))
+        return _about_zero(self.products, self.scaling)
 
     @property
     def null_deviance(self) -> float:
         return float(self.products.diagonal()[-1] - self.null.score[0] ** 2 / self.scaling.weight)
 
     def at(self, prices: Prices) -> Floats:
-        null = self.null
-        return null.scaling.moved(null.completed(null.quadratic.minimum(prices, null.solution[1:])))
+        return self.null.completed(self.null.quadratic.minimum(prices, self.null.slopes))
 
     def path(self, penalties: Floats, mix: float) -> Floats:
-        return _linear_path(self.null, penalties, mix)
+        return self.null.completed(self.null.quadratic.path(penalties, mix))
 
     def deviances(self, coefficients: Floats) -> Floats:
         return _squared_errors(self.products, coefficients)
 
-    def held_out(self, parts: list[Products], folds: Folds, fold: int, penalties: Floats, mix: float) -> Floats:
-        return _squared_errors(parts[fold], _linear_path(_about_zero(others_than(parts, fold)), penalties, mix))
+    def held_out(self, folds: Folds, splits: Iterable[Split], penalties: Floats, mix: float) -> Iterator[Floats]:
+        for _, own, others in splits:
+            null = _about_zero(others, Scaling.of(others))
+            yield _squared_errors(own, null.completed(null.quadratic.path(penalties, mix)))
 
 
-def _about_zero(products: Products) -> Approximation:
-    scaling = Scaling.of(products)
+def _about_zero(products: Products, scaling: Scaling) -> Approximation:
     return Approximation(products, scaling, np.zeros(len(scaling.scale) + 1))
 
 
-def _linear_path(null: Approximation, penalties: Floats, mix: float) -> Floats:
-    return null.scaling.moved(null.completed(null.quadratic.path(penalties, mix)))
-
-
 def _squared_errors(products: Products, coefficients: Floats) -> Floats:
-    residuals = np.vstack([-coefficients.T, np.ones(len(coefficients))])
-    return np.asarray(np.maximum((residuals * products.times(residuals)).sum(axis=0), 0))
-
-
-def others_than(parts: list[Any], fold: int) -> Products:
-    others: Products = reduce(add, parts[:fold] + parts[fold + 1 :])
-    return others
+    residuals = np.concatenate([coefficients, np.full((len(coefficients), 1), -1.0)], axis=1)
+    return np.asarray(np.maximum(np.vecdot(residuals, products.times(residuals)), 0))
 
 
 def products_of(matrix: Floats, wide: bool) -> Products:
-    return Root(matrix.copy()) if wide else Gram(CrossProducts.of(matrix, 1).matrix.high)
+    return Root(matrix.copy()) if wide else Gram(np.dot(matrix, matrix.T))
 
 
 @np.errstate(all="ignore")

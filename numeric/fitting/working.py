@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from numeric.arrays import Floats, Integers
+from numeric.arrays import Floats, Integers, Mask
 from numeric.factor.origin import Origin
 from numeric.formula.design import Design
 from numeric.rows.rows import Block
@@ -28,12 +28,25 @@ class Blocks(Protocol):
     def reduce(self, work: Callable[[Block], T], merge: Callable[[T, T], T]) -> T: ...
 
 
+def pilot_size(count: int, parameters: int) -> int:
+    """How many of so many rows to fit first, for a start; 0 if they are too few for that to pay."""
+    size = min(count // 16, 100_000)
+    return size if size >= max(2000, 20 * parameters) else 0
+
+
 def moved(block: Block, origin: Origin, places: Integers | None = None) -> Block:
     """Some of a block's columns and its response, or all of it in place, in the origin's coordinates."""
     if places is not None:
         block = replace(block, matrix=block.matrix[places])
     origin.move(block.matrix)
     return block
+
+
+def rows_where(block: Block, chosen: Mask) -> Block:
+    weights, offset, trials = (
+        None if by_row is None else by_row[chosen] for by_row in (block.weights, block.offset, block.trials)
+    )
+    return Block(block.matrix.compress(chosen, axis=1), weights, offset, trials, block.start)
 
 
 def predictor(block: Block, origin: Origin, solution: Floats) -> Floats:

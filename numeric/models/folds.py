@@ -11,7 +11,7 @@ import pandas as pd
 from numeric.arrays import Floats
 from numeric.errors import RegressionError
 from numeric.fitting.families import GAUSSIAN
-from numeric.fitting.shrinkage import Folds, Shrinkage
+from numeric.fitting.shrinkage import Folds, Shrinkage, Split
 from numeric.printing.cells import frame_cells
 from numeric.printing.results import NotedTable
 from numeric.progress import Progress
@@ -51,8 +51,9 @@ class PathValidation(NotedTable):
             weights = np.array([part.row(0)[0] for part in parts])
             if np.count_nonzero(weights) < 2:
                 raise BadShrinkage("The data come in parts too small to deal into folds. Read them into one table.")
-            for fold in weights.nonzero()[0].tolist():
-                deviances.append(problem.held_out(parts, folds, fold, grid, mix))
+            splits = (Split.of(parts, fold) for fold in weights.nonzero()[0].tolist())
+            for deviance in problem.held_out(folds, splits, grid, mix):
+                deviances.append(deviance)
                 progress.report(f"{len(deviances)} of {folds.count} folds")
         weights = weights[weights > 0]
         errors = np.array(deviances) / weights[:, None]

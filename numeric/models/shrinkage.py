@@ -135,10 +135,7 @@ class PenaltyPath(NotedTable):
     @property
     def standardized(self) -> pd.DataFrame:
         """The same for the slopes of the columns scaled to variance 1, which are what is penalised."""
-        scale = self._problem.scaling.scale
-        return self._by_penalty(
-            self._solutions[:, 1:] / np.where(scale, scale, 1), self._problem.rows.design.columns[1:]
-        )
+        return self._by_penalty(self._problem.scaling.slopes(self._solutions), self._problem.rows.design.columns[1:])
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each penalty: how many slopes are `nonzero`, and the share of the deviance `explained`."""
@@ -154,11 +151,11 @@ class PenaltyPath(NotedTable):
             raise BadShrinkage(f"A penalty is one number from 0 up, not {penalty!r}. To have it chosen, use best().")
         problem, price = self._problem, float(penalty) / self._unit
         with problem.threads():
-            solution = problem.at(Prices(self.mix * price, (1 - self.mix) * price)) if price else self._unpenalized()
+            solution = problem.at(Prices.mixed(price, self.mix)) if price else self._unpenalized()
             explained = float(self._explained(solution[None])[0])
-        options = [f'family = "{problem.family.name}"'] * (problem.family is not GAUSSIAN)
-        options += [f"mix = {self.mix:g}"] * (self._function == "lasso" and self.mix < 1)
-        call = f"{self._function}({', '.join([f'formula = {problem.rows.design.written}', *options])})"
+        family = "" if problem.family is GAUSSIAN else f', family = "{problem.family.name}"'
+        mix = f", mix = {self.mix:g}" if self._function == "lasso" and self.mix < 1 else ""
+        call = f"{self._function}(formula = {problem.rows.design.written}{family}{mix})"
         linear = LinearPredictor(problem.origin, solution, np.zeros((len(solution), 0)), None, None)
         return ShrunkenFit.of(
             problem.rows, problem.family, linear, self._in_units(solution), self.kind, call, float(penalty), explained

@@ -62,9 +62,27 @@ def test_cross_validation_is_what_refitting_each_fold_gives(model):
     assert path.cross_validate(folds).errors[40] == pytest.approx(np.mean(errors**2), 1e-9)
 
 
+@pytest.mark.parametrize("mix", [1, 0.4, 0])
+@pytest.mark.parametrize("columns", [8, 30])
+def test_logistic_folds_too_with_a_far_value_and_a_column_that_only_one_fold_has(mix, columns):
+    x, y, weights = awkward(300, columns, "binomial")
+    x[:, 6], x[1, 7], folds = np.isin(np.arange(300), [0, 3, 6, 9]), 1e9, np.arange(300) % 3
+    x[1, 0], y[1] = 0, 1
+    path = lasso(x=x, y=y, family="binomial", mix=mix, weights=weights)
+    errors = path.cross_validate(folds).errors
+    for place in (5, 30, 80):
+        deviance = 0
+        for unseen in (folds == fold for fold in range(3)):
+            seen = lasso(x=x[~unseen], y=y[~unseen], family="binomial", mix=mix, weights=weights[~unseen])
+            eta = seen.at(path.penalties[place]).predict(x[unseen], scale="link").to_numpy()
+            deviance += 2 * weights[unseen] @ np.logaddexp(0, (1 - 2 * y[unseen]) * eta)
+        assert errors[place] == pytest.approx(deviance / weights.sum(), 2e-3)
+
+
 def test_many_rows_start_from_a_sample_and_reach_the_same_logistic_fit():
     many = lasso("r ~ .", pd.concat([NODAL] * 700), family="binomial")
     assert_allclose(many.at(0.05).coef, lasso("r ~ .", NODAL, family="binomial").at(0.05).coef, 1e-8)
+    assert_allclose(many.coefficients, lasso("r ~ .", NODAL, family="binomial").coefficients, atol=1e-6)
 
 
 def test_the_seed_decides_the_folds_and_the_default_rule_shrinks_more():
