@@ -13,6 +13,7 @@ from .analysis.description import describe as describe
 from .analysis.diagnostics import added_variable as added_variable
 from .analysis.diagnostics import breusch_pagan as breusch_pagan
 from .analysis.diagnostics import durbin_watson as durbin_watson
+from .analysis.diagnostics import outlier_test as outlier_test
 from .analysis.diagnostics import shapiro_wilk as shapiro_wilk
 from .analysis.diagnostics import vif as vif
 from .analysis.effects import marginal_effects as marginal_effects

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import add
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,12 @@ from numeric.errors import RegressionError
 from numeric.factor.origin import Origin
 from numeric.factor.products import CrossProducts
 from numeric.fitting.reduction import NEWTON, reduce
+from numeric.fitting.working import prior_weights
 from numeric.inference import tails
 from numeric.models import notes
 from numeric.models.family import FamilyFit
 from numeric.models.fit import check_fit
+from numeric.models.generalized import GeneralizedFit
 from numeric.models.linear import LinearFit
 from numeric.printing import html
 from numeric.printing.numbers import format_number, format_p_values
@@ -150,6 +153,43 @@ def shapiro_wilk(fit: LinearFit) -> AssumptionTest:
         )
     statistic, p_value = shapiro(residuals)
     return AssumptionTest("Shapiro-Wilk normality test", "W", float(statistic), float(p_value), "errors are not normal")
+
+
+def pearson_test(fit: GeneralizedFit) -> AssumptionTest:
+    """Test whether counts vary more than their family allows. The statistic is Pearson's estimate of the dispersion."""
+    ratio = generated.mean_square(fit.pearson_chi_squared, fit.df_residual)
+    p_value = float(tails.chi_squared_tail(fit.pearson_chi_squared, fit.df_residual))
+    return AssumptionTest("Pearson's test", "dispersion", ratio, p_value, "overdispersion", fit.df_residual)
+
+
+def outlier_test(fit: LinearFit) -> pd.DataFrame:
+    """Test each row for being an outlier, as car's `outlierTest` does.
+
+    Returns:
+        A row for each row of leverage below 1, the most extreme first: `student_residual`, `p_value`, and
+        `bonferroni`, which is that p-value adjusted for the number of rows.
+    """
+    _residuals(fit)
+    student = fit.augment()["student_residual"].dropna().sort_values(key=abs, ascending=False, kind="stable")
+    p_value = tails.two_sided(student.to_numpy(), fit.df_residual - 1)
+    return student.to_frame().assign(p_value=p_value, bonferroni=generated.bonferroni(p_value, len(student)))
+
+
+def vif_by_column(fit: FamilyFit) -> "pd.Series[float]":
+    """A generalised VIF is a product over a term's columns. This is their geometric mean."""
+    return vif(fit) ** (1 / np.bincount(fit.design.assign)[1:])
+
+
+def column_counts(fit: FamilyFit) -> tuple[Floats, float]:
+    """In how many observations each column is not 0, and how many there are. A count's weight is so many of them."""
+    discrete = fit.family.discrete
+
+    def count(block: Block) -> Floats:
+        weights = prior_weights(block) if discrete else np.ones(len(block.y))
+        return np.append((block.x != 0) @ weights, weights.sum())
+
+    counts = fit.rows.reduce(count, add)
+    return counts[:-1], counts[-1]
 
 
 def check_linear(fit: object, what: str) -> None:

@@ -1,6 +1,8 @@
 """Values that loggers, spreadsheets and people leave where a measurement should be."""
 
-from collections.abc import Iterator, Mapping
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -139,14 +141,20 @@ def _wrapped(values: Floats) -> Mask:
     return found
 
 
+def spelling_variants(labels: Iterable[str]) -> list[list[str]]:
+    """The groups of labels that differ only in case, spacing or a final dot."""
+    groups = defaultdict(list)
+    for label in labels:
+        groups["".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")].append(label)
+    return [group for group in groups.values() if len(group) > 1]
+
+
 def _in_labels(labels: pd.DataFrame) -> Iterator[Finding]:
     for name, values in labels.items():
-        counts = values.dropna().astype(str).value_counts()
-        keys = counts.index.str.casefold().str.replace(r"\s+", "", regex=True)
-        if len(rarer := counts.index[keys.duplicated()]):
-            twins = list(map(repr, counts.index[keys == keys[keys.duplicated()][0]]))
-            fault = f"{name} has labels that differ only in case or spacing, such as {listed(twins)},"
-            rows = labels.index[values.astype(str).isin(rarer)]
+        if groups := spelling_variants(values.dropna().astype(str).value_counts().index.tolist()):
+            twins = listed(list(map(repr, groups[0])))
+            fault = f"{name} has labels that differ only in case, spacing or a final dot, such as {twins},"
+            rows = labels.index[values.astype(str).isin([rarer for group in groups for rarer in group[1:]])]
             yield _finding([str(name)], "spelling", rows, fault, "A model takes them for different levels.")
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from itertools import zip_longest
+from typing import Any, TypeAlias, TypeVar
 
 import matplotlib as mpl
 import numpy as np
@@ -18,8 +19,10 @@ from numpy.typing import NDArray
 from numeric.errors import RegressionError
 from numeric.models.family import FamilyFit
 from numeric.models.fit import check_fit
+from numeric.plots.legibility import letters_along, make_ticks_legible, wrapped
 from numeric.printing.text import display_width
 
+T = TypeVar("T")
 AxesGrid: TypeAlias = NDArray[Any]
 
 # The first two colours of the style in force: by default blue and orange, which colour-blind readers can tell apart.
@@ -29,6 +32,8 @@ GUIDE = "0.5"
 GUIDE_LINE: dict[str, Any] = {"color": GUIDE, "linewidth": 0.9, "linestyle": (0, (4, 3)), "zorder": 2.5}
 
 MOST_LABELS = 200
+_ROW_LETTERS, _KEY_LETTERS, _SLANTED_LETTERS = 34, 22, 30
+_OVERHANG = 1.15  # of a title, over the length of its axis before the figure is laid out
 MARKERS = "os^DvPX<>p"  # one for each group, so that colour is never all that tells them apart
 
 _KOREAN_FONTS = (
@@ -53,6 +58,12 @@ def checked(fit: FamilyFit) -> FamilyFit:
     return fit
 
 
+def expect(result: object, kind: type[T], maker: str) -> T:
+    if not isinstance(result, kind):
+        raise NotPlottable(f"This plot takes what {maker} returned, not {type(result).__name__}.")
+    return result
+
+
 def _figure(size: tuple[float, float] | None) -> Figure:
     import matplotlib.pyplot as plt
 
@@ -73,19 +84,26 @@ def axes_for(ax: Axes | None, *, size: tuple[float, float] | None = None) -> Axe
     return ax
 
 
-def axes_with_rows(ax: Axes | None, names: Sequence[str], least_width: float = 0) -> Axes:
-    """Axes whose positions 0, 1, ... are named from the top down. A new figure is as tall as they need."""
+def axes_with_rows(ax: Axes | None, names: Sequence[str], columns: Sequence[str] = ()) -> Axes:
+    """Axes whose positions 0, 1, ... are named from the top down. A new figure has room for them, and any columns."""
     if not 0 < len(names) <= MOST_LABELS:
         raise NotPlottable(f"This plot would have {len(names):,} rows, and shows from 1 to {MOST_LABELS}.")
-    ax = axes_for(ax, size=(max(least_width, mpl.rcParams["figure.figsize"][0]), height_for(len(names))))
+    width = max(1.2 + 0.2 * len(columns) + inches_for(columns), mpl.rcParams["figure.figsize"][0])
+    ax = axes_for(ax, size=(width, height_for(names) + inches_for(columns)))
     ax.grid(False, axis="y")
     label_rows(ax, names)
     return ax
 
 
-def height_for(rows: int) -> float:
-    """The inches that a figure with so many labelled rows needs."""
-    return 1.1 + 0.26 * rows
+def height_for(names: Sequence[str]) -> float:
+    """The inches that a figure with a row for each name needs."""
+    breaks = max((wrapped(name, _ROW_LETTERS).count("\n") for name in names), default=0)
+    return 1.1 + (0.26 + 0.12 * breaks) * len(names)
+
+
+def inches_for(names: Sequence[str]) -> float:
+    """The room that long names take beside the axes, over that of short ones."""
+    return 0.06 * max(min(max(map(display_width, names), default=0), _SLANTED_LETTERS) - 6, 0)
 
 
 def grid_for(axes: AxesGrid | None, panels: int, columns: int, size: tuple[float, float]) -> AxesGrid:
@@ -111,17 +129,21 @@ def lettering() -> dict[str, Any]:
 
 
 def label(ax: Axes, x: str = "", y: str = "", title: str = "") -> Axes:
-    """Name the axes and the plot."""
+    """Name the axes and the plot. A long name is set smaller, and wraps."""
     plain = lettering()
-    ax.set_xlabel(x, **plain)
-    ax.set_ylabel(y, **plain)
-    ax.set_title(title, loc="left", fontsize="medium", **plain)
+    for axis, name in (ax.xaxis, x), (ax.yaxis, y):
+        size = mpl.rcParams["axes.labelsize"]
+        if display_width(name) > _OVERHANG * letters_along(axis, size):
+            size = "small"
+        axis.set_label_text(wrapped(name, _OVERHANG * letters_along(axis, size), 4), fontsize=size, **plain)
+        make_ticks_legible(axis)
+    ax.set_title(wrapped(title, _OVERHANG * letters_along(ax.xaxis, "medium")), loc="left", fontsize="medium", **plain)
     return ax
 
 
-def label_rows(ax: Axes, names: Sequence[str]) -> None:
+def label_rows(ax: Axes, names: Sequence[str], most_lines: int = 3) -> None:
     """Name the positions 0, 1, ... from the top down."""
-    ax.set_yticks(range(len(names)), names, **lettering())
+    ax.set_yticks(range(len(names)), [wrapped(name, _ROW_LETTERS, most_lines) for name in names], **lettering())
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
@@ -135,12 +157,16 @@ def annotate_rows(ax: Axes, texts: Sequence[str]) -> None:
 
 def label_columns(ax: Axes, names: Sequence[str], details: Sequence[str] = ()) -> None:
     """Name the positions 0, 1, ... from left to right, with details beneath; or slanted, if they would touch."""
-    inches = ax.bbox.width / ax.figure.dpi
+    room = letters_along(ax.xaxis, "small") / len(names)
+    words = [word for name in names for word in name.split()]
     slant: dict[str, Any] = {}
-    if max(map(display_width, [*names, *details])) * len(names) > 13 * inches:
+    if max(map(display_width, [*words, *details]), default=0) > room or max(map(display_width, names)) > 2 * room:
         slant = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
-    elif details:
-        names = [f"{name}\n{detail}".lstrip() for name, detail in zip(names, details, strict=True)]
+        names = [wrapped(name, _SLANTED_LETTERS, 1) for name in names]
+    else:
+        names = [
+            f"{wrapped(name, room)}\n{detail}".strip() for name, detail in zip_longest(names, details, fillvalue="")
+        ]
     ax.set_xticks(range(len(names)), names, **slant, **lettering())
     ax.tick_params(axis="x", length=0)
 
@@ -163,7 +189,7 @@ def group_legend(ax: Axes, title: str, names: Sequence[str], *, lines: bool = Fa
     small: dict[str, Any] = {"fontsize": "small", "title_fontsize": "small", "frameon": False, "alignment": "left"}
     key = ax.legend(handles, [""] * len(names), title=title, loc="upper left", bbox_to_anchor=(1, 1), **small)
     for text, words in zip([key.get_title(), *key.get_texts()], [title, *names], strict=True):
-        text.set(text=words, **lettering())
+        text.set(text=wrapped(words, _KEY_LETTERS, 2 if len(names) > 5 else 3), **lettering())
 
 
 def legend(ax: Axes, entries: Sequence[tuple[Artist, str]]) -> None:

@@ -1,5 +1,7 @@
 """Plots that check a fit: R's four diagnostic plots, and added-variable plots."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,13 +12,26 @@ from numeric import generated
 from numeric.arrays import Floats
 from numeric.formula.design import INTERCEPT
 from numeric.models.family import FamilyFit
-from numeric.models.linear import LinearFit
 from numeric.plots import canvas
 from numeric.plots.canvas import GUIDE, GUIDE_LINE, MODEL, AxesGrid, NotPlottable
 from numeric.plots.points import draw_points, name_extremes
 from numeric.plots.smoothing import lowess
 
 _MOST_PANELS = 36
+
+
+class _Titles(NamedTuple):
+    """Those of the axes."""
+
+    predictor: str
+    residual: str
+    standardized: str  # of the deviance
+    standardized_pearson: str
+
+
+_LINEAR = _Titles("Fitted value", "Residual", "Standardised residual", "Standardised residual")
+_WEIGHTED = _LINEAR._replace(residual="Weighted residual")
+_GENERALIZED = _Titles("Linear predictor", "Pearson residual", "Std. deviance residual", "Std. Pearson residual")
 
 
 def diagnostics(fit: FamilyFit, *, axes: AxesGrid | None = None) -> AxesGrid:
@@ -61,14 +76,12 @@ class _Panels:
         self.pearson = np.asarray(fit.residuals_of("pearson"))
         if not np.isfinite(self.standardized + self.predictor).any():
             raise NotPlottable("Every row is fitted perfectly, so there are no residuals to plot.")
-        self.linear = isinstance(fit, LinearFit)
-        self.across = "Fitted value" if self.linear else "Linear predictor"
+        self.titles = (_WEIGHTED if fit.rows.weighted else _LINEAR) if fit.least_squares else _GENERALIZED
 
     def residuals_fitted(self, ax: Axes | None) -> Axes:
         ax = self._with_trend(ax, self.pearson)
         ax.axhline(0, **GUIDE_LINE)
-        linear = "Weighted residual" if self.fit.rows.weighted else "Residual"
-        return canvas.label(ax, self.across, linear if self.linear else "Pearson residual", "Residuals against fitted")
+        return canvas.label(ax, self.titles.predictor, self.titles.residual, "Residuals against fitted")
 
     def normal_qq(self, ax: Axes | None) -> Axes:
         known = np.flatnonzero(np.isfinite(self.standardized))
@@ -80,11 +93,11 @@ class _Panels:
         first, third = zip(ndtri([0.25, 0.75]), np.quantile(self.standardized[order], [0.25, 0.75]), strict=True)
         ax.axline(first, third, **GUIDE_LINE)
         name_extremes(ax, normal, self.standardized, np.abs(self.standardized), self.rows.index)
-        return canvas.label(ax, "Normal quantile", self._standardized_label("deviance"), "Normal Q–Q")
+        return canvas.label(ax, "Normal quantile", self.titles.standardized, "Normal Q–Q")
 
     def scale_location(self, ax: Axes | None) -> Axes:
         ax = self._with_trend(ax, np.sqrt(np.abs(self.standardized)), bottom=0)
-        return canvas.label(ax, self.across, f"√|{self._standardized_label('deviance')}|", "Scale and location")
+        return canvas.label(ax, self.titles.predictor, f"√|{self.titles.standardized}|", "Scale and location")
 
     def residuals_leverage(self, ax: Axes | None) -> Axes:
         hat = self.rows["hat"].where(self.rows["hat"] < 1).to_numpy()
@@ -95,10 +108,7 @@ class _Panels:
         ax.axhline(0, **GUIDE_LINE)
         if self.fit.rank:
             _draw_cooks_contours(ax, self.fit.rank)
-        return canvas.label(ax, "Leverage", self._standardized_label("Pearson"), "Residuals against leverage")
-
-    def _standardized_label(self, kind: str) -> str:
-        return "Standardised residual" if self.linear else f"Std. {kind} residual"
+        return canvas.label(ax, "Leverage", self.titles.standardized_pearson, "Residuals against leverage")
 
     def _cloud(self, ax: Axes | None, x: Floats, y: Floats) -> Axes:
         ax = canvas.axes_for(ax)
@@ -109,7 +119,7 @@ class _Panels:
     def _with_trend(self, ax: Axes | None, y: Floats, bottom: float | None = None) -> Axes:
         ax = self._cloud(ax, self.predictor, y)
         # A rare outcome's residuals look like outliers, and a robust trend would ignore them all.
-        ax.plot(*lowess(self.predictor, y, robust=self.linear), color=MODEL, linewidth=1.8)
+        ax.plot(*lowess(self.predictor, y, robust=self.fit.least_squares), color=MODEL, linewidth=1.8)
         ax.set_ylim(bottom=bottom)
         name_extremes(ax, self.predictor, y, np.abs(y), self.rows.index)
         return ax

@@ -11,12 +11,12 @@ from numeric.arrays import Floats
 from numeric.plots import canvas
 from numeric.plots.canvas import DATA, GUIDE_LINE, MODEL, MOST_LABELS, NotPlottable
 from numeric.plots.points import draw_points, outline
-from numeric.plots.reading import Columns
+from numeric.plots.reading import Coordinates
 
 
 def scatter(data: Any, x: str, y: str, *, by: str | None = None, ax: Axes | None = None) -> Axes:
     """Plot the column `y` against the column `x`, marking up to 10 groups of `by`. To add a fitted line, use `line`."""
-    columns = Columns(data)
+    columns = Coordinates(data)
     across, up = columns.numbers(x), columns.numbers(y)
     groups: dict[str, Any] = {"": slice(None)} if by is None else columns.members(by)
     ax = canvas.axes_for(ax)
@@ -39,7 +39,7 @@ def box(data: Any, y: str, by: str | None = None, *, ax: Axes | None = None) -> 
         by: A column with at most 200 different values.
         ax: The axes to draw in.
     """
-    columns = Columns(data)
+    columns = Coordinates(data)
     groups = _split(columns, y, by)
     boxes = cbook.boxplot_stats(list(groups.values()))
     ax = canvas.axes_for(ax)
@@ -64,7 +64,7 @@ def box(data: Any, y: str, by: str | None = None, *, ax: Axes | None = None) -> 
     return canvas.label(ax, by or "", y)
 
 
-def _split(columns: Columns, y: str, by: str | None) -> dict[str, Floats]:
+def _split(columns: Coordinates, y: str, by: str | None) -> dict[str, Floats]:
     values = columns.numbers(y)
     finite = np.isfinite(values)
     if by is None:
@@ -94,7 +94,7 @@ def series(
     """
     if limits is not None and not (np.shape(limits) == (2,) and limits[0] < limits[1]):
         raise NotPlottable(f"limits is {limits!r}. Give the lowest acceptable value, then the highest, as in (20, 30).")
-    columns = Columns(data)
+    columns = Coordinates(data)
     values = columns.numbers(y)
     times = np.arange(1.0, len(values) + 1) if time is None else columns.numbers(time)
     known = np.flatnonzero(np.isfinite(times) & np.isfinite(values))

@@ -1,6 +1,8 @@
 """A fit beside its data."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -10,14 +12,15 @@ from matplotlib.axes import Axes
 from matplotlib.dates import num2date
 
 from numeric.arrays import Floats
-from numeric.formula.scope import UnseenLevel
+from numeric.errors import RegressionWarning
+from numeric.formula.scope import NotFinite, UnseenLevel
 from numeric.models.categorical import CategoricalFit
 from numeric.models.family import FamilyFit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.plots import canvas
 from numeric.plots.canvas import GUIDE, GUIDE_LINE, MODEL, NotPlottable
 from numeric.plots.points import draw_points
-from numeric.plots.reading import Columns
+from numeric.plots.reading import Coordinates
 from numeric.wording import listed
 
 _GRID = 200
@@ -52,12 +55,14 @@ def line(
     others = [name for name in _columns_read(fit) if name not in (x, by)]
     if residuals and others:
         raise NotPlottable(f"The residuals also depend on {listed(others)}. Use added_variable to see them.")
-    columns = Columns(data)
+    columns = Coordinates(data)
     no_line = NotPlottable(f"The model treats {x} as categories, so there is no line. Use box or effect.")
     if columns.is_categories(x):
         raise no_line
     across, up = columns.numbers(x), np.asarray(fit.response)
-    groups: dict[str, Any] = {"": slice(None)} if by is None else Columns(fit.rows.column(by).to_frame()).members(by)
+    groups: dict[str, Any] = (
+        {"": slice(None)} if by is None else Coordinates(fit.rows.column(by).to_frame()).members(by)
+    )
     apart = by in _columns_read(fit) and by != x
     bands = [bands] if isinstance(bands, str) else bands
     curves = []
@@ -67,9 +72,9 @@ def line(
         if by and apart:
             new[by] = data[by][rows].iloc[0]
         try:
-            curves.append(
-                (grid, fit.predict(new), {kind: fit.predict(new, interval=kind, level=level) for kind in bands})
-            )
+            with on_a_grid(x):
+                limits = {kind: fit.predict(new, interval=kind, level=level) for kind in bands}
+                curves.append((grid, fit.predict(new), limits))
         except UnseenLevel:
             raise no_line from None
 
@@ -95,7 +100,7 @@ def line(
     if columns.is_dates(x):
         canvas.label_dates(ax.xaxis)
     title = f"Fit, with {100 * level:g}% {' and '.join(bands)} bands" if by and bands else ""
-    return canvas.label(ax, x + " (other predictors at typical values)" * bool(others), response_label(fit), title)
+    return canvas.label(ax, f"{x} (other predictors at typical values)" if others else x, response_label(fit), title)
 
 
 def logistic_curve(fit: FamilyFit, x: str | None = None, *, level: float = 0.95, ax: Axes | None = None) -> Axes:
@@ -132,7 +137,7 @@ def probabilities(fit: CategoricalFit, x: str | None = None, *, ax: Axes | None 
     if not isinstance(fit, CategoricalFit):
         raise NotPlottable("This plot takes an ordinal or multinomial fit. For two outcomes use logistic_curve.")
     data, x = fit.rows.data(), _predictor(fit, x, None)
-    columns, held = Columns(data), {name: _typical(data[name]) for name in _columns_read(fit) if name != x}
+    columns, held = Coordinates(data), {name: _typical(data[name]) for name in _columns_read(fit) if name != x}
     shapes = fit.design.shapes
     discrete = columns.is_categories(x) or any(
         shapes[label].is_factor and x in fit.design.formula.variables[label].names and data[x].nunique() <= _MOST_LEVELS
@@ -145,9 +150,10 @@ def probabilities(fit: CategoricalFit, x: str | None = None, *, ax: Axes | None 
     else:
         grid = np.linspace(columns.numbers(x).min(), columns.numbers(x).max(), _GRID)
         values = _as_values(columns, x, grid)
-    chances, ax = fit.predict({x: values} | held), canvas.axes_for(ax)
-    response = str(fit.design.formula.response)
-    canvas.group_legend(ax, response if len(response) < 25 else "", fit.levels, lines=True)
+    with on_a_grid(x):
+        chances = fit.predict({x: values} | held)
+    ax, response = canvas.axes_for(ax), str(fit.design.formula.response)
+    canvas.group_legend(ax, response, fit.levels, lines=True)
     for place, level in enumerate(fit.levels):
         (curve,) = ax.plot(grid, chances[level], **canvas.group_line(place))
         if discrete:
@@ -157,22 +163,30 @@ def probabilities(fit: CategoricalFit, x: str | None = None, *, ax: Axes | None 
     elif columns.is_dates(x):
         canvas.label_dates(ax.xaxis)
     ax.set_ylim(-0.02, 1.02)
-    return canvas.label(
-        ax, x, "Probability", f"At {listed([f'{k} = {v}' for k, v in held.items()], 4)}" if held else ""
-    )
+    settings = listed([f"{name} = {value}" for name, value in held.items()], 4)
+    return canvas.label(ax, x, "Probability", f"At {settings}" if held else "")
 
 
-def _as_values(columns: Columns, x: str, grid: Floats) -> Any:
+@contextmanager
+def on_a_grid(x: str) -> Iterator[None]:
+    """The user never sees a grid, so no message may name its rows. What the data do not decide is left as a gap."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The data do not decide the prediction", RegressionWarning)
+        try:
+            yield
+        except NotFinite:
+            raise NotPlottable(f"A term has no value somewhere in the range of {x}. Use observed_fitted.") from None
+
+
+def _as_values(columns: Coordinates, x: str, grid: Floats) -> Any:
     """Matplotlib labels its times UTC, but these are by the column's own clock."""
     return [time.replace(tzinfo=None) for time in num2date(grid)] if columns.is_dates(x) else grid  # type: ignore[no-untyped-call]
 
 
 def _columns_read(fit: LikelihoodFit) -> list[str]:
-    """The data's columns that the right side of a fit's formula reads."""
-    formula = fit.design.formula
-    present = fit.rows.sample(1).data().columns
-    names = (name for label in formula.predictors for name in formula.variables[label].names)
-    return [name for name in dict.fromkeys(names) if name in present]
+    """The data's columns that the right side of a fit's formula reads, in its order."""
+    names = dict.fromkeys(name for tree in fit.design.formula.needed[1:] for name in tree.names)
+    return [name for name in names if name in fit.rows.column_types]
 
 
 def _predictor(fit: LikelihoodFit, x: str | None, by: str | None) -> str:
@@ -199,4 +213,4 @@ def response_label(fit: FamilyFit) -> str:
     if design.paired:
         return "Proportion of successes"
     event = design.response_levels[-1] if design.response_levels else "TRUE"
-    return f"Probability of {response}" + f" = {event}" * (event != "TRUE")
+    return f"Probability of {response}" if event == "TRUE" else f"Probability of {response} = {event}"

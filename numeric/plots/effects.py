@@ -15,7 +15,7 @@ from numeric.models.family import FamilyFit
 from numeric.models.linear import LinearFit
 from numeric.plots import canvas
 from numeric.plots.canvas import DATA, GUIDE_LINE, MARKERS, MODEL, MOST_LABELS, NotPlottable
-from numeric.plots.curves import response_label
+from numeric.plots.curves import on_a_grid, response_label
 
 _GRID = 100
 
@@ -59,7 +59,8 @@ def _plot_means(
         chosen[x] = _between(fit.rows.column(x))
     if by and by in grid.covariates:
         chosen[by] = fit.rows.column(by).quantile([0.25, 0.5, 0.75], interpolation="lower")
-    means = numeric.marginal_means(fit, x, by=by, at=chosen, scale="response", level=level)
+    with on_a_grid(x):
+        means = numeric.marginal_means(fit, x, by=by, at=chosen, scale="response", level=level)
     table = means.to_frame()
     traces = [trace for _, trace in table.groupby(table.columns[1], sort=False)] if by else [table]
     if len(traces) > len(MARKERS) or (not along and len(traces[0]) > MOST_LABELS):

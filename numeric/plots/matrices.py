@@ -8,14 +8,14 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.ticker import MaxNLocator
 
 import numeric
 from numeric.arrays import Floats
 from numeric.plots import canvas
 from numeric.plots.canvas import DATA, GUIDE, MOST_LABELS, AxesGrid
+from numeric.plots.legibility import make_ticks_legible, wrapped
 from numeric.plots.points import draw_points
-from numeric.plots.reading import Columns
+from numeric.plots.reading import Coordinates
 from numeric.printing.text import display_width
 
 _MOST_PAIRED = 20
@@ -30,7 +30,7 @@ def pairs(data: Any, columns: Sequence[str] | None = None, *, axes: AxesGrid | N
         columns: At most 20 names; by default every numeric column.
         axes: A square grid to draw in.
     """
-    values = Columns(data).several(columns, _MOST_PAIRED)
+    values = Coordinates(data).several(columns, _MOST_PAIRED)
     names, count = list(values), len(values)
     r = _correlations(values)
     side = max(0.85, 6.4 / count)
@@ -50,15 +50,16 @@ def pairs(data: Any, columns: Sequence[str] | None = None, *, axes: AxesGrid | N
             counts, edges = np.histogram(x[np.isfinite(x)], bins=min(30, 6 + len(x) // 10), range=limits[j])
             ax.stairs(counts, edges, fill=True, color=DATA, alpha=0.35)
             ax.spines["left"].set_visible(False)
-            ax.set_ylim(0, 1.4 * counts.max())
-            ax.text(0.5, 0.95, names[i], transform=ax.transAxes, ha="center", va="top", in_layout=False, **plain)
+            ax.set_ylim(0, (1.4 if len(names[i]) < 20 * side else 1.9) * counts.max())
+            name = wrapped(names[i], 20 * side)
+            ax.text(0.5, 0.95, name, transform=ax.transAxes, ha="center", va="top", in_layout=False, **plain)
         else:
             draw_points(ax, x, values[names[i]], scale=0.65)
             ax.set_ylim(limits[i])
         ax.set_xlim(limits[j])
         for axis, outer in ((ax.xaxis, i == count - 1), (ax.yaxis, j == 0 < i)):
             if outer:
-                axis.set_major_locator(MaxNLocator(2 if count > 5 else 3))
+                make_ticks_legible(axis, 2 if count > 5 else 3)
             else:
                 axis.set_ticks([])
     return grid
@@ -87,9 +88,9 @@ def correlations(data: Any, columns: Sequence[str] | None = None, *, ax: Axes | 
         columns: At most 200 names; by default every numeric column.
         ax: The axes to draw in.
     """
-    values = Columns(data).several(columns, MOST_LABELS)
+    values = Coordinates(data).several(columns, MOST_LABELS)
     r = _correlations(values)
-    side = max(4.2, 1.6 + len(r) * (0.42 if len(r) <= _MOST_ANNOTATED else 0.16))
+    side = max(4.2, 1.6 + len(r) * (0.42 if len(r) <= _MOST_ANNOTATED else 0.16)) + canvas.inches_for(list(values))
     ax = canvas.axes_for(ax, size=(side + 0.9, side))
     colours = colormaps["RdBu"].with_extremes(bad=to_rgba(GUIDE, 0.3))
     cells = ax.imshow(r, cmap=colours, vmin=-1, vmax=1, interpolation="nearest")
@@ -102,6 +103,6 @@ def correlations(data: Any, columns: Sequence[str] | None = None, *, ax: Axes | 
             ax.text(j, i, _coefficient(value), ha="center", va="center", size="x-small", color=ink, in_layout=False)
     ax.grid(False)
     ax.spines[:].set_visible(False)
-    canvas.label_rows(ax, list(values))
+    canvas.label_rows(ax, list(values), 2 if len(r) <= _MOST_ANNOTATED else 1)
     canvas.label_columns(ax, list(values))
     return ax

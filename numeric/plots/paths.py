@@ -13,9 +13,7 @@ _MOST_NAMED, _MOST_DRAWN = len(canvas.MARKERS), 300
 
 def coefficient_path(path: PenaltyPath, *, ax: Axes | None = None) -> Axes:
     """Plot each standardised slope against the penalty. The ten that grow largest are named, of at most 300 drawn."""
-    if not isinstance(path, PenaltyPath):
-        raise NotPlottable(f"This plot takes what lasso or ridge returned, not {type(path).__name__}.")
-    slopes, ax = path.standardized, canvas.axes_for(ax)
+    slopes, ax = canvas.expect(path, PenaltyPath, "lasso or ridge").standardized, canvas.axes_for(ax)
     sizes = slopes.abs().max().to_numpy()
     order = np.argsort(-sizes, kind="stable")[: min(np.count_nonzero(sizes), _MOST_DRAWN)]
     values = slopes.to_numpy()

@@ -11,6 +11,7 @@ from matplotlib.colors import to_rgb
 
 from numeric.arrays import Floats, Integers
 from numeric.plots.canvas import GUIDE, MARKERS, lettering
+from numeric.plots.legibility import wrapped
 
 _MOST_POINTS = 10_000
 _CELLS = 250
@@ -66,13 +67,13 @@ def name_extremes(ax: Axes, x: Floats, y: Floats, size: Floats, names: pd.Index,
         rows = rows[np.argpartition(size[rows], -count)[-count:]]
     (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
     placed: list[tuple[float, float]] = []
-    for row in rows[np.argsort(y[rows])].tolist():
+    for row in rows[np.argsort(-y[rows])].tolist():
         across, level = (x[row] - left) / (right - left), (y[row] - bottom) / (top - bottom)
-        up = max([level, *(below + 0.06 for beside, below in placed if abs(beside - across) < 0.4)])
+        up = min([level + 0.04, 0.97, *(above - 0.06 for beside, above in placed if abs(beside - across) < 0.4)])
         placed.append((across, up))
         leftwards = across > 0.5
         ax.annotate(
-            str(names[row]),
+            wrapped(str(names[row]), 22, 1),
             (x[row], y[row]),
             (across + (-0.045 if leftwards else 0.045), up),
             textcoords="axes fraction",

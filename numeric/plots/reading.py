@@ -15,7 +15,7 @@ from numeric.plots.canvas import MARKERS, NotPlottable
 from numeric.rows.sources import whole_table
 
 
-class Columns:
+class Coordinates:
     """The columns of a data frame, a dict or a file."""
 
     def __init__(self, data: Any) -> None:

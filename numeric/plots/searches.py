@@ -1,7 +1,5 @@
 """Plots of a search for a model: its path, its best subsets, and how often it chooses each term."""
 
-from typing import TypeVar
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
@@ -13,15 +11,13 @@ from numeric.selection.stability import Stability
 from numeric.selection.stepwise import Stepwise
 from numeric.selection.subsets import Subsets
 
-T = TypeVar("T")
-
 _CRITERIA = {"aic": "AIC", "bic": "BIC", "cp": "Mallows's Cp", "adj_r_squared": "Adjusted R²"}
 _MOST_MODELS = 30
 
 
 def selection_path(search: Stepwise, *, ax: Axes | None = None) -> Axes:
     """Plot the criterion after each move of `step`, from the top down. A search by tests shows the deviance."""
-    path = _expect(search, Stepwise, "step").path
+    path = canvas.expect(search, Stepwise, "step").path
     by_tests = search.criterion == "f"
     values = path["deviance" if by_tests else search.criterion].to_numpy()
     ax = canvas.axes_with_rows(
@@ -45,7 +41,7 @@ def subsets(search: Subsets, criterion: str | None = None, *, ax: Axes | None = 
         criterion: `"aic"`, `"bic"`, `"cp"` or `"adj_r_squared"`; by default the search's own.
         ax: The axes to draw in.
     """
-    models = _expect(search, Subsets, "best_subsets").to_frame()
+    models = canvas.expect(search, Subsets, "best_subsets").to_frame()
     criterion = criterion or search.criterion
     known = [name for name in _CRITERIA if name in models and models[name].notna().any()]
     if criterion not in known:
@@ -54,7 +50,7 @@ def subsets(search: Subsets, criterion: str | None = None, *, ax: Axes | None = 
     terms = list(search.terms)
     member = np.array([[term in chosen for term in terms] for chosen in models["terms"]])
     scores = format_numbers(round_to_largest(models[criterion].tolist(), 5), 5)
-    ax = canvas.axes_with_rows(ax, scores, least_width=1.2 + 0.2 * len(terms))
+    ax = canvas.axes_with_rows(ax, scores, terms)
     row, column = np.mgrid[: len(models), : len(terms)]
     ax.plot(column[~member], row[~member], ".", color=GUIDE, markersize=2.5, alpha=0.6)
     ax.plot(column[member & (row > 0)], row[member & (row > 0)], "o", color=DATA, markersize=8)
@@ -69,7 +65,7 @@ def subsets(search: Subsets, criterion: str | None = None, *, ax: Axes | None = 
 
 def stability(result: Stability, *, ax: Axes | None = None) -> Axes:
     """Plot the share of samples in which each term was chosen. Terms chosen on all the rows have solid bars."""
-    shares = _expect(result, Stability, "stability").terms.sort_values(ascending=False, kind="stable")
+    shares = canvas.expect(result, Stability, "stability").terms.sort_values(ascending=False, kind="stable")
     chosen = shares.index.isin(result.selected)
     ax = canvas.axes_with_rows(ax, list(shares.index))
     key = []
@@ -82,9 +78,3 @@ def stability(result: Stability, *, ax: Axes | None = None) -> Axes:
     canvas.annotate_rows(ax, [f"{share:.0%}" for share in shares])
     canvas.legend(ax, key)
     return canvas.label(ax, f"Share of {result.repeats:,} samples that chose the term")
-
-
-def _expect(result: object, kind: type[T], maker: str) -> T:
-    if not isinstance(result, kind):
-        raise NotPlottable(f"This plot takes what {maker} returned, not {type(result).__name__}.")
-    return result

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from numeric.printing.numbers import format_number, format_numbers
+from numeric.printing.numbers import format_brief, format_numbers
 
 
 def frame_cells(frame: pd.DataFrame, *, aligned: bool = False) -> tuple[list[str], list[tuple[str, list[str]]]]:
@@ -21,11 +21,7 @@ def _cells(values: "pd.Series[Any]", aligned: bool) -> list[str]:
     if not pd.api.types.is_float_dtype(values):
         return _labels(values)
     numbers = values.astype(float).tolist()
-    return format_numbers(numbers, 6) if aligned else list(map(_brief, numbers))
-
-
-def _brief(number: float) -> str:
-    return f"{number:.0f}" if 1e5 <= abs(number) < 1e12 else format_number(number, 5)
+    return format_numbers(numbers, 6) if aligned else [format_brief(number, 5) for number in numbers]
 
 
 def _labels(values: "pd.Series[Any]") -> list[str]:

@@ -1,9 +1,11 @@
 """HTML for notebooks and pages. Every helper escapes its text, and colours follow the page's own."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from html import escape
 
+_LONG_WORD = 20
 _RULE = "solid color-mix(in srgb, currentColor 40%, transparent)"
 STYLE = (
     ".leastwise{overflow-x:auto;line-height:1.45}"
@@ -12,7 +14,7 @@ STYLE = (
     "div.leastwise table tr{background:none}"
     "div.leastwise table :is(th,td){padding:.2em .7em;text-align:right;white-space:nowrap;border:0}"
     f"div.leastwise table thead th{{font-weight:600;border-bottom:1px {_RULE}}}"
-    "div.leastwise table tbody th{font-weight:400;text-align:left}"
+    "div.leastwise table tbody th{font-weight:400;text-align:left;white-space:normal}"
     "div.leastwise table .mark{text-align:left;padding-left:0}"
     "div.leastwise p{margin:.4em 0;max-width:46em;white-space:pre-line;text-align:left}"
     "div.leastwise .title{font-weight:600}"
@@ -50,6 +52,18 @@ def paragraph(text: str, kind: str = "text") -> str:
     return f'<p class="{kind}">{escape(text)}</p>'
 
 
+def breakable(text: str) -> str:
+    """Text in which a long name can wrap at its joints, or failing those anywhere, so that it hides no column."""
+
+    def jointed(word: str) -> str:
+        pieces = (
+            re.findall(rf"[^_:]{{0,{_LONG_WORD}}}[_:]|.{{1,{_LONG_WORD}}}", word) if len(word) > _LONG_WORD else [word]
+        )
+        return "<wbr/>".join(map(escape, pieces))
+
+    return " ".join(map(jointed, text.split(" ")))
+
+
 def notes(sentences: Iterable[str]) -> str:
     """Remarks set off from the numbers above them."""
     return "".join(paragraph(sentence, "note") for sentence in sentences)
@@ -60,7 +74,7 @@ def table(rows: Sequence[str], columns: Sequence[tuple[str, Sequence[str]]], cor
     head = "".join(f'<th scope="col">{escape(name)}</th>' for name, _ in columns)
     tags = ["<td>" if name else '<td class="mark">' for name, _ in columns]
     body = "".join(
-        f'<tr><th scope="row">{escape(name)}</th>'
+        f'<tr><th scope="row">{breakable(name)}</th>'
         + "".join(f"{tag}{escape(cell.strip())}</td>" for tag, cell in zip(tags, cells, strict=True))
         + "</tr>"
         for name, *cells in zip(rows, *(cells for _, cells in columns), strict=True)

@@ -40,6 +40,11 @@ def format_number(value: float, digits: int = 7) -> str:
     return format_numbers([value], digits)[0].lstrip()
 
 
+def format_brief(value: float, digits: int) -> str:
+    """The same, but a round million is not written as 1e+06."""
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else format_number(value, digits)
+
+
 def _not_finite(value: float) -> str:
     return "NA" if math.isnan(value) else "Inf" if value > 0 else "-Inf"
 

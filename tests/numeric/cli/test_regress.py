@@ -150,6 +150,12 @@ def test_the_report_says_which_rows_it_is_about(regress):
     assert "9 of 10 rows" in Path("report.html").read_text(encoding="utf-8")
 
 
+def test_the_report_takes_clustered_errors_and_then_advises_no_others(regress):
+    regress('report quine "Days ~ Eth + Sex" --cluster Age')
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert "4 clusters of Age" in page and "Robust standard errors" not in page
+
+
 def test_a_file_is_replaced_only_on_request_and_only_by_a_result(regress):
     Path("out.json").write_text("mine")
     assert "--force" in regress('fit aircon "y ~ x" -o out.json', status=1).err

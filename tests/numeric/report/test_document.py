@@ -1,4 +1,6 @@
 import re
+from html import unescape
+from unittest.mock import patch
 
 import dask.dataframe as dd
 import matplotlib as mpl
@@ -7,7 +9,7 @@ import numpy as np
 import pytest
 
 from numeric import RegressionWarning, datasets, glm, lm
-from numeric.report import findings
+from numeric.report import checks, document
 from numeric.report.document import html_report
 
 CARS = datasets.load("mtcars")
@@ -16,11 +18,17 @@ NODAL = glm("r ~ stage + xray + acid", datasets.load("nodal"), family="binomial"
 
 
 def effects(fit):
-    return list(findings.effects(fit, fit.confint()))
+    return [unescape(item) for item in re.findall("<li>(.*?)</li>", words(fit))]
 
 
 def concerns(fit):
-    return {check.topic: check.text for check in findings.checks(fit) if check.verdict == "take care"}
+    found = checks.of_linear(fit) if fit.least_squares else checks.of_generalized(fit)
+    return {check.topic: check.text for check in found if check.verdict == "take care"}
+
+
+def words(fit):
+    with patch.object(document, "_plot", return_value=""):
+        return html_report(fit)
 
 
 def test_a_page_needs_nothing_else_and_leaves_matplotlib_alone():
@@ -62,7 +70,7 @@ def test_effects_are_read_on_the_links_scale():
     assert sentence.startswith("Where wool is B rather than A, the mean of breaks is multiplied by 0.814 ")
 
 
-@pytest.mark.parametrize("terms", ["wt * hp", "wt + I(wt^2)", "poly(wt, 2)", "0 + factor(cyl)", "I(qsec > 20)"])
+@pytest.mark.parametrize("terms", ["hp * drat", "wt + I(wt^2)", "poly(wt, 2)", "0 + factor(cyl)", "I(qsec > 20)"])
 def test_a_coefficient_that_is_unclear_or_cannot_be_read_alone_gets_no_sentence(terms):
     assert effects(lm(f"mpg ~ {terms}", CARS)) == []
 
@@ -118,3 +126,42 @@ def test_a_sandwich_is_not_doubted_for_what_it_allows_for():
     assert left == [doubts, {"Independence"}, set()]
     counts = glm("breaks ~ wool", BREAKS, family="poisson")
     assert "Dispersion" in concerns(counts) and "Dispersion" not in concerns(counts.robust())
+
+
+@pytest.mark.filterwarnings("ignore:.*fitted as two levels")
+@pytest.mark.parametrize("rows", [1, 8])
+@pytest.mark.parametrize("variant", ["south", "South ", "SOUTH."])
+def test_another_spelling_of_a_level_is_pointed_out_and_not_headlined(variant, rows):
+    region = np.array([*["East", "South", "West"] * 20, *[variant] * rows])
+    fit = lm(
+        "y ~ region", {"region": region, "y": NOISE[: len(region)] + 9 * (region == variant) + 5 * (region == "West")}
+    )
+    assert [text[:20] for text in effects(fit)] == ["Where region is West"]
+    (note,) = re.findall("region has the levels .*? which", unescape(words(fit)))
+    assert repr(variant) in note and "'South'" in note
+
+
+def test_a_clear_interaction_gets_a_sentence_and_a_plot():
+    fit = lm("breaks ~ wool * tension", BREAKS)
+    assert effects(fit) == [
+        "How breaks changes with wool depends on tension (interaction, p = 0.021), so no one coefficient gives that "
+        "change."
+    ]
+    assert "The interaction of tension and wool" in html_report(fit)
+    assert "(interaction on the log scale, p < 0.001)" in effects(glm(fit.formula, BREAKS, family="poisson"))[0]
+
+
+def test_slopes_within_groups_are_not_called_an_interaction():
+    assert effects(lm("mpg ~ factor(am) / wt", CARS)) == []
+
+
+def test_a_firth_fit_has_tests_of_its_terms():
+    assert "Wald tests (Type II)" in words(glm("vs ~ factor(cyl)", CARS, family="binomial", method="firth"))
+
+
+def test_no_message_names_a_row_of_a_plots_grid():
+    with pytest.warns(RegressionWarning, match="separated"):
+        separated = glm("I(x > 4) ~ x", {"x": np.arange(1.0, 9)}, family="binomial")
+    assert "its 95% confidence band" in html_report(separated)  # any warning is an error here
+    holed = lm("y ~ sqrt(x^2 - 1)", {"x": [-4, -3, -2, 2, 3, 5], "y": [1, 3, 2, 5, 4, 7]})
+    assert "Observed against fitted" in html_report(holed)
