@@ -9,6 +9,7 @@ from numeric.arrays import Floats, Integers
 from numeric.factor.extended import Extended, self_product
 
 WIDE = 128
+_NARROW, _LONG = 10, 10_000
 
 
 class FewRows(NamedTuple):
@@ -39,7 +40,7 @@ class CrossProducts:
             return cls(self_product(block, low, pieces), pieces)
         if tilt is not None:
             block[-1] -= tilt @ block[:-1]
-        return cls._plain(np.dot(block, block.T), tilt)  # `@` keeps other threads waiting when its result is small
+        return cls._plain(_gram(block), tilt)
 
     @property
     def matrix(self) -> Extended:
@@ -91,6 +92,17 @@ class CrossProducts:
         squares = self.squares
         faulty = ~((squares > 1e-270) & (squares < 1e270))
         return (faulty & self._held.high.any(axis=1) if np.count_nonzero(faulty) else faulty).nonzero()[0]
+
+
+def _gram(block: Floats) -> Floats:
+    """BLAS multiplies a few long columns up to five times as fast one by one. `@` would keep other threads waiting."""
+    columns, rows = block.shape
+    if columns > _NARROW or rows < _LONG:
+        return np.asarray(np.dot(block, block.T))
+    gram = np.empty((columns, columns))
+    for j in range(columns):
+        gram[j, j:] = gram[j:, j] = np.dot(block[j:], block[j])
+    return gram
 
 
 def is_wide(columns: int, rows: int) -> bool:

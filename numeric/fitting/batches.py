@@ -19,6 +19,7 @@ from numeric.rows.rows import Rows
 BATCH_VALUES = 2**17
 MOST_COLUMNS, MOST_STEPS = 40, 30
 MOST_INFLATION = 1e5  # of a variance by collinearity. Whitened columns lose digits only to its square root
+SLIGHT_INFLATION, LOOSE = 100, 0.97  # with less inflation and R², a linear model's first step is its last
 MOST_FLATTENING = 1e3  # of a variance by the change in the weights after the first step
 CLOSE = 1e-8  # residuals with a smaller share of the squares need extended precision
 STILL = 1e-5  # a last step that moves no η by more shows that the data are not separated
@@ -84,7 +85,8 @@ def fit_together(batch: Batch, family: Family) -> Fits:
     centre, level = (x @ shares)[..., 0], np.zeros((1, 1))
     centre[:, 0] = 0
     x = x - centre[..., None]
-    if family.constant_variance and family.link is IDENTITY:
+    linear = family.constant_variance and family.link is IDENTITY
+    if linear:
         level = ((y - offset)[:, None] @ shares)[..., 0]
         y, offset = y - offset - level, np.zeros((1, 1))
 
@@ -96,9 +98,15 @@ def fit_together(batch: Batch, family: Family) -> Fits:
     sound = (squares * variances < MOST_INFLATION) & (least * centre**2 * squares[:, :1] * variances < 1)
     sound &= (squares > 1e-200) & (squares < 1e200) & (least * squares * variances < 1)
 
-    start = (sums[:, None] @ basis)[:, 0]
-    whitened = replace(batch, x=basis.swapaxes(1, 2) @ x, y=y, offset=offset)
-    solution, root, deviance, pearson = _climb(whitened, family, start, np.flatnonzero(sound.all(axis=1)))
+    solution, usable = (sums[:, None] @ basis)[:, 0], sound.all(axis=1)
+    plain = linear and ((squares * variances)[usable] < SLIGHT_INFLATION).all()
+    if plain and (_squares(solution) < LOOSE * np.vecdot(prior, y * y))[usable].all():
+        deviances = family.terms(y, ((solution[:, None] @ basis.swapaxes(1, 2)) @ x)[:, 0])[0]
+        root = np.eye(x.shape[1])
+        deviance = pearson = np.where(usable, np.vecdot(prior, deviances), np.nan)
+    else:
+        whitened = replace(batch, x=basis.swapaxes(1, 2) @ x, y=y, offset=offset)
+        solution, root, deviance, pearson = _climb(whitened, family, solution, np.flatnonzero(usable))
     floor = CLOSE * (_squares(solution) + family.link.saturates * squares[:, 0])
     ordinary = (pearson > floor + least * level[:, 0] ** 2 * squares[:, 0] + 1e-200) & (pearson < 1e200)
     basis[:, 0] -= (centre[:, None] @ basis)[:, 0]

@@ -125,3 +125,9 @@ def test_a_wide_triangle_takes_the_memory_of_few_copies_of_itself():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 12 * 400**2 * 8
+
+
+@pytest.mark.parametrize("columns", [2, 10, 11])
+def test_long_blocks_have_exact_products_of_whole_numbers(columns):
+    block = np.random.default_rng(columns).integers(-99, 99, (columns, 12_000))
+    assert (CrossProducts.of(block.astype(float), 1).rounded() == block @ block.T).all()
