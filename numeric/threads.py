@@ -4,8 +4,9 @@ import contextvars
 import os
 import sys
 import threading
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import cache, reduce
 from typing import Any, TypeVar
@@ -17,10 +18,12 @@ T = TypeVar("T")
 
 TINY = 20_000  # rows times columns squared
 _STRIPES = 16
+_MOST_AHEAD = 8
 _FEW_JOBS = 3  # for which starting threads costs more than it saves
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
+_forked_from_polars = False
 _alone = contextvars.ContextVar("alone", default=False)
 
 
@@ -56,6 +59,19 @@ def ahead(items: Iterator[T]) -> Generator[T]:
             yield item
 
 
+def map_ahead(work: Callable[[A], T], items: Iterable[A]) -> Generator[T]:
+    """As `map`, on several cores. It starts with one item, so that a look at the first results wastes little."""
+    most = min(_cores(), _MOST_AHEAD)
+    with ThreadPoolExecutor(most) as pool:
+        coming: deque[Future[T]] = deque()
+        for number, item in enumerate(items):
+            coming.append(pool.submit(work, item))
+            if len(coming) > min(number // 2, most):
+                yield coming.popleft().result()
+        while coming:
+            yield coming.popleft().result()
+
+
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Keep the folds made inside to one core."""
@@ -64,6 +80,20 @@ def one_thread() -> Iterator[None]:
         yield
     finally:
         _alone.reset(token)
+
+
+def polars_is_safe() -> bool:
+    """A process that was forked after polars had loaded has none of its threads, and would wait for them for ever."""
+    return not _forked_from_polars
+
+
+def _note_fork() -> None:
+    global _forked_from_polars
+    _forked_from_polars = "polars" in sys.modules
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_note_fork)
 
 
 def blas_for(rows: int, columns: int) -> AbstractContextManager[None]:

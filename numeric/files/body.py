@@ -1,8 +1,8 @@
-"""The rows below the header, as blocks of text cells, without blank rows, totals or footnotes."""
+"""The rows below the header, in blocks, without blank rows, totals or footnotes."""
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from numeric.arrays import Floats
 from numeric.files.errors import IrregularTable, option, quoted
-from numeric.files.grid import Cells, Row
+from numeric.files.grid import Block, Cells, Row
 from numeric.files.kinds import cleaned, tidy
 from numeric.files.layout import TableLayout
 from numeric.files.numerals import NumberStyle, starts_like_a_number, unit_of
@@ -25,61 +25,44 @@ _SUMMARY = re.compile(rf"({_TOTAL}|계|전체|mean|average|avg|median|sd|std\.? 
 _REMARK = re.compile(r"^[#*※]|:|( \S+){3}")  # unlike a label such as San Jose
 
 
-def blocks(grid: Cells, layout: TableLayout, text: tuple[str, ...]) -> Iterator[pa.Table]:
-    """At least one block, each with all of the grid's columns. A row labelled in a `text` column is never a total."""
+def blocks(grid: Cells, layout: TableLayout, text: tuple[str, ...], wanted: Mapping[int, type]) -> Iterator[pa.Table]:
+    """At least one block, as `Cells.quick_blocks` gives them. A row labelled in a `text` column is never a total."""
     kept = [layout.columns[name] for name in text]
-    stream = _blocks(grid, layout)
+    stream = _blocks(grid, layout, wanted)
     held, before = next(stream), 0
     for block in stream:
-        if block.num_rows < FOOT_ROWS:
-            held = pa.concat_tables([held, block])
+        if min(held.columns.num_rows, block.columns.num_rows) < FOOT_ROWS:
+            held = Block.of(pa.concat_tables([held.text(), block.text()]))
         else:
-            yield held
-            held, before = block, before + held.num_rows
-    yield _without_foot(grid, held, kept, partial(_first_rows, grid, layout, before))
+            yield held.columns
+            held, before = block, before + held.columns.num_rows
+    yield _without_foot(grid, held.text(), kept, partial(_first_rows, grid, layout, before))
 
 
 def _first_rows(grid: Cells, layout: TableLayout, count: int) -> Iterator[pa.Table]:
-    stream = _blocks(grid, layout)
+    stream = _blocks(grid, layout, {})
     while count > 0:
-        yield (block := next(stream))
+        yield (block := next(stream).text())
         count -= block.num_rows
 
 
-def _blocks(grid: Cells, layout: TableLayout) -> Iterator[pa.Table]:
-    done = 0
-    for block in grid.quick_blocks(layout.after, layout.width):
-        if block is None:
-            break
-        block = _without_blanks(block)
-        done += block.num_rows
-        yield block
-    else:
+def _blocks(grid: Cells, layout: TableLayout, wanted: Mapping[int, type]) -> Iterator[Block]:
+    after = yield from grid.quick_blocks(layout.after, layout.width, wanted)
+    if after is None:
         return
-    rows = islice(_regular_rows(grid, layout), done, None)
+    rows = _regular_rows(grid, layout, after)
     while some := list(islice(rows, BLOCK_CELLS // layout.width + 1)):
         columns = [pa.array(cells, pa.string()) for cells in zip(*some, strict=True)]
-        yield pa.table(columns, list(map(str, range(layout.width))))
+        yield Block.of(pa.table(columns, list(map(str, range(layout.width)))))
 
 
-def _without_blanks(block: pa.Table) -> pa.Table:
-    blank = np.ones(block.num_rows, bool)
-    for cells in block.columns:
-        blank &= pc.equal(pc.binary_length(pc.utf8_trim_whitespace(cells)), 0).to_numpy()
-        if not blank.any():
-            return block
-    return block.filter(~blank)
-
-
-def _regular_rows(grid: Cells, layout: TableLayout) -> Iterator[list[str]]:
+def _regular_rows(grid: Cells, layout: TableLayout, after: int) -> Iterator[list[str]]:
     """Rows of the table's width. A row of another width must be a comment, or one of a few notes at the foot."""
     needed = max(layout.columns.values()) + 1
     notes: list[Row] = []
-    found = False
-    for row in grid.rows():
+    found = after > layout.after
+    for row in grid.rows(after):
         cells = row.cells
-        if row.line <= layout.after:
-            continue
         if len(cells) >= needed and not any(cells[layout.width :]):
             if notes:
                 raise _ragged(grid, notes[0], needed)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from typing import Self, TypeAlias
 
@@ -63,17 +63,19 @@ class CellFile(TableFile):
         other._kinds = {}
         return other
 
-    def tables(self, columns: list[str]) -> Iterator[tuple[int, pa.Table]]:
+    def tables(self, columns: list[str], *, whole: bool = False) -> Iterator[tuple[int, pa.Table]]:
         settle_kinds([(self, dict(zip(columns, columns, strict=True)))])
-        for block in ahead(self._blocks()):
-            values = {name: self._convert(name, block.column(self._layout.columns[name])) for name in columns}
-            if self._has_row_names:
-                values[INDEX] = cleaned(block.column(self._layout.row_names))
+        positions, row_names = self._layout.columns, self._layout.row_names if self._has_row_names else None
+        wanted = {positions[name]: _plain_type(self._kinds[name]) for name in columns}
+        for block in ahead(self._blocks(wanted if row_names is None else wanted | {row_names: str})):
+            values = {name: self._convert(name, block[str(positions[name])]) for name in columns}
+            if row_names is not None:
+                values[INDEX] = cleaned(block[str(row_names)])
             self._tell()
             yield block.num_rows, pa.table(values)
 
-    def _blocks(self) -> Iterator[pa.Table]:
-        return body.blocks(self._grid, self._layout, self.settings.text)
+    def _blocks(self, wanted: Mapping[int, type] | None = None) -> Iterator[pa.Table]:
+        return body.blocks(self._grid, self._layout, self.settings.text, wanted or {})
 
     def _tell(self) -> None:
         for note in list(self._grid.notes):
@@ -113,7 +115,7 @@ class CellFile(TableFile):
 
     def _convert(self, name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
         kind, codes = self._kinds[name], self.settings.missing
-        values = self._convert_spelt(name, cells, kind)
+        values = self._convert_spelt(name, cells, kind) if pa.types.is_string(cells.type) else cells
         if not (codes and isinstance(kind, NumberStyle)):
             return values
         as_written = kind.convert(pa.chunked_array([codes])).cast(pa.string()).to_pylist()
@@ -159,9 +161,16 @@ class CellFile(TableFile):
     def _locate(self, name: str, cell: str) -> str:
         """Name the first place where a column holds a cell. Blocks carry no line numbers, so this looks again."""
         position = self._layout.columns[name]
-        rows = (row for row in self._grid.rows() if row.line > self._layout.after)
+        rows = self._grid.rows(self._layout.after)
         line = next((row.line for row in rows if position < len(row.cells) and tidy(row.cells[position]) == cell), None)
         return f"In {self._grid.place(line, position) if line else self.name}, {quoted(cell)} in column {name!r}"
+
+
+def _plain_type(kind: Kind) -> type:
+    """What a reader that knows only numbers as programs write them may make of such a column."""
+    if not isinstance(kind, NumberStyle) or kind.unit:
+        return str
+    return int if kind.whole else float if kind.decimal == "." else str
 
 
 Member: TypeAlias = tuple[CellFile, Mapping[str, str]]
@@ -194,7 +203,7 @@ def _kinds(group: Sequence[Member], names: list[str]) -> Iterator[tuple[str, Kin
     if not names:
         return
     (first, spelt), settings = group[0], group[0][0].settings
-    marks = frozenset[str]().union(*(file._marks for file, _ in group))
+    marks = cache(lambda: frozenset[str]().union(*(file._marks for file, _ in group)))
     conventions = Conventions(first._grid.separator, settings.decimal, settings.date_order, marks)
     stored = {name: set[type]().union(*(file._stored(own[name]) for file, own in group)) for name in names}
     samples = [(file, own, file._sample) for file, own in group]

@@ -1,27 +1,26 @@
-"""Text files. Python's reader takes any row and counts lines; Arrow's takes large regular stretches quickly."""
+"""Text files. Python's reader takes any row and counts lines; polars' takes large regular stretches quickly."""
 
 import _csv
 import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing, suppress
 from itertools import islice
 
 import charset_normalizer
-import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 
 from numeric.files.errors import IrregularTable, UnreadableFile, option
-from numeric.files.grid import HEAD_ROWS, Cells, Row
+from numeric.files.grid import HEAD_ROWS, Block, Cells, Row
 from numeric.files.options import Settings
-from numeric.files.source import Source, arrow_copy
+from numeric.files.source import Source
+from numeric.threads import map_ahead, polars_is_safe
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = "\t;|,"  # of two that fit equally well, the rarer inside a field wins
 SAMPLE_BYTES = 8 << 20
-SMALL_BYTES = 1 << 16
+SMALL_BYTES = 1 << 18  # for which polars is not worth loading
 BLOCK_BYTES = 4 << 20
 
 # An accent and the letter after it are also a rare syllable of CP949. Its common ones are two bytes above A0.
@@ -41,11 +40,11 @@ class Delimited(Cells):
             raise _not_text(source, f"is not a workbook, Parquet, or text in {self.encoding}")
         self.separator = settings.sep or _separator(self._top)
 
-    def rows(self) -> Iterator[Row]:
-        reader, end = _reader(self._lines(), self.separator, strict=True), 0
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        reader, end = _reader(islice(self._lines(), after, None), self.separator, strict=True), after
         try:
             for fields in reader:
-                line, end = end + 1, reader.line_num
+                line, end = end + 1, after + reader.line_num
                 cells = [field.strip() for field in fields]
                 if any(cells):
                     yield Row(line, end, cells)
@@ -58,37 +57,39 @@ class Delimited(Cells):
     def place(self, line: int, column: int | None = None) -> str:
         return f"line {line} of {self.name}"
 
-    def quick_blocks(self, after: int, width: int) -> Iterator[pa.Table | None]:
-        spaced = self.separator == " " or any(f'{self.separator} "' in line for line in self._top)
-        if spaced or self.source.size <= SMALL_BYTES:
-            yield None
-            return
-        names = list(map(str, range(width)))
-        parsing = pyarrow.csv.ParseOptions(delimiter=self.separator)
-        as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
-        try:
-            for number, (chunk, quoted) in enumerate(self._chunks()):
-                if quoted and _has_stray_quote(chunk, self.separator):  # which Arrow would forgive
-                    break
-                reading = pyarrow.csv.ReadOptions(skip_rows=0 if number else after, column_names=names)
-                block = pyarrow.csv.read_csv(chunk, reading, parsing, as_text)
-                # A line break in a cell may come of two stray quotation marks.
-                if quoted and any(_spans_lines(cells) for column in block.columns for cells in column.chunks):
-                    break
-                yield block
-            else:
-                return
-        except (pa.ArrowInvalid, OSError, UnicodeError):
-            pass  # `rows` will either cope or name the line
-        yield None
+    def quick_blocks(self, after: int, width: int, wanted: Mapping[int, type]) -> Generator[Block, None, int | None]:
+        if self.separator == " " or self.source.size <= SMALL_BYTES or not polars_is_safe():
+            return after
+        from numeric.files.chunks import Chunk
 
-    def _chunks(self) -> Iterator[tuple[pa.Buffer, bool]]:
-        """Whole lines, in UTF-8, and whether they have a quotation mark."""
-        raw = self.source.open()
-        with io.BufferedReader(raw) if self.encoding == "utf_8" else io.TextIOWrapper(raw, self.encoding) as stream:
-            while start := stream.read(BLOCK_BYTES):
-                parts = [part.encode() if isinstance(part, str) else part for part in (start, stream.readline())]
-                yield arrow_copy(*parts), any(b'"' in part for part in parts)
+        def read(numbered: tuple[int, bytes]) -> tuple[Block, int] | None:
+            number, piece = numbered
+            chunk = Chunk.of(piece, self.separator, width, skipped=0 if number else after)
+            return (block, chunk.lines) if chunk and (block := chunk.block(wanted)) else None
+
+        done = 0
+        # Whatever stops this, `rows` will either cope or name the line.
+        with suppress(OSError, UnicodeError), closing(map_ahead(read, enumerate(self._pieces()))) as results:
+            for result in results:
+                if result is None:
+                    break
+                yield result[0]
+                done += result[1]
+            else:
+                return None
+        return max(done, after)
+
+    def _pieces(self) -> Iterator[bytes]:
+        """Whole lines, in UTF-8."""
+        if self.encoding != "utf_8":
+            with io.TextIOWrapper(self.source.open(), self.encoding) as text:
+                while start := text.read(BLOCK_BYTES):
+                    yield (start + text.readline()).encode()
+            return
+        scratch = memoryview(bytearray(BLOCK_BYTES))
+        with io.BufferedReader(self.source.open()) as stream:
+            while size := stream.readinto(scratch):
+                yield b"".join([scratch[:size], stream.readline()])
 
     def _lines(self) -> Iterator[str]:
         try:
@@ -156,17 +157,3 @@ def _separator(lines: list[str]) -> str:
         return best
     # Spaces also stand inside the values of a single column, so they must split the first line as well.
     return " " if 2 * agreement(" ") > len(lines) and len(lines[0].split()) > 1 else best if agreement(best) else ","
-
-
-def _has_stray_quote(chunk: pa.Buffer, separator: str) -> bool:
-    """Whether a quotation mark is unpaired, or closes a field and is followed by more of it."""
-    text = np.frombuffer(chunk, np.uint8)
-    quotes = np.flatnonzero(text == ord('"'))
-    ends = np.zeros(256, bool)
-    ends[list(f'{separator}"\r\n'.encode())] = True
-    return len(quotes) % 2 == 1 or not ends[text.take(quotes[1::2] + 1, mode="clip")].all()
-
-
-def _spans_lines(cells: pa.StringArray) -> bool:
-    text = cells.buffers()[2]
-    return text is not None and bool((np.frombuffer(text, np.uint8) == ord("\n")).any())

@@ -1,10 +1,10 @@
 """Rows of text cells: what a text file and a sheet have in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import pyarrow as pa
 
@@ -19,6 +19,22 @@ class Row(NamedTuple):
     line: int
     end: int
     cells: list[str]
+
+
+class Block(NamedTuple):
+    """Some rows that are not blank, with each column named by its position.
+
+    Attributes:
+        columns: At least those that were wanted. Any that is not text has been read as numbers already.
+        text: Gives every column's cells, perhaps untrimmed.
+    """
+
+    columns: pa.Table
+    text: Callable[[], pa.Table]
+
+    @classmethod
+    def of(cls, text: pa.Table) -> Self:
+        return cls(text, lambda: text)
 
 
 class Cells(ABC):
@@ -37,8 +53,8 @@ class Cells(ABC):
     notes: list[str]
 
     @abstractmethod
-    def rows(self) -> Iterator[Row]:
-        """Every row that is not blank, from the top."""
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        """Every row that is not blank, below line `after`."""
 
     @abstractmethod
     def place(self, line: int, column: int | None = None) -> str:
@@ -48,9 +64,16 @@ class Cells(ABC):
         """The types that the file itself gives a column's cells below line `after`. Plain text gives none."""
         return set()
 
-    def quick_blocks(self, after: int, width: int) -> Iterator[pa.Table | None]:
-        """Blocks of untrimmed cells below line `after`, ending in `None` if the rest must be had from `rows`."""
-        yield None
+    def quick_blocks(self, after: int, width: int, wanted: Mapping[int, type]) -> Generator[Block, None, int | None]:
+        """The blocks that can be had quickly. It returns the line below which `rows` must take over, if any.
+
+        Args:
+            after: The last line above the data.
+            width: The number of cells in a row.
+            wanted: The positions that are needed, each with `int`, `float` or `str`. With none, all come as text.
+        """
+        yield from ()
+        return after
 
     @cached_property
     def head(self) -> list[Row]:

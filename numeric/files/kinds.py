@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from statistics import mode
@@ -98,13 +98,13 @@ class Conventions:
         separator: The character between fields.
         decimal: The decimal mark that the user gave.
         date_order: The order that the user gave.
-        marks: The decimal marks that some column certainly uses.
+        marks: Finds the decimal marks that some column certainly uses, which takes a look at every column.
     """
 
     separator: str
     decimal: str | None
     date_order: str | None
-    marks: frozenset[str]
+    marks: Callable[[], frozenset[str]]
 
 
 def tidy(cell: str) -> str:
@@ -158,6 +158,8 @@ def _apparent_kind(sample: Counts, conventions: Conventions) -> Kind | Doubt | N
     values = {cell: count for cell, count in sample.items() if cell not in MISSING_VALUE}
     if not values:
         return Text() if len(sample.keys() - MISSING) > 1 else None
+    if conventions.decimal != "," and _are_plain(values) and not all(map(NumberStyle(",").fits, values)):
+        return NumberStyle(".")  # as nearly always, and several times as quickly
     if {cell.lower() for cell in values} <= {"true", "false"} or values.keys() == {"T", "F"}:
         return Booleans()
     if (unit := _unit(values)) is not None:
@@ -213,7 +215,7 @@ def _better_mark(values: Counts, unit: str) -> str | None:
 
 def _numbers(values: Counts, unit: str, conventions: Conventions) -> NumberStyle | Doubt:
     mark = conventions.decimal or _better_mark(values, unit)
-    if mark == "," == conventions.separator and "." in conventions.marks and not conventions.decimal:
+    if mark == "," == conventions.separator and "." in conventions.marks() and not conventions.decimal:
         mark = "."  # among decimal points, "1,2" is more likely a list than a number
     plain = _are_plain(values)
     marked = [cell for cell in values if ("." in cell or "," in cell) and (plain or unit_of(cell) is not None)]
@@ -222,8 +224,8 @@ def _numbers(values: Counts, unit: str, conventions: Conventions) -> NumberStyle
         return Doubt(
             marked[0], f"Say which mark is the decimal one with {point} or {comma}; the other separates thousands"
         )
-    if not mark and len(conventions.marks) == 1:
-        (mark,) = conventions.marks
+    if not mark and len(conventions.marks()) == 1:
+        (mark,) = conventions.marks()
     style = NumberStyle(mark or ("," if conventions.separator == ";" else "."), grouped=bool(mark), unit=unit)
     accounts = unit in set(CURRENCIES) or any(cell.startswith("(") for cell in values)
     return replace(style, whole=not any(style.decimal in cell for cell in marked), accounts=accounts)
@@ -235,9 +237,9 @@ def _likely_mark(marked: list[str], values: Counts, conventions: Conventions) ->
     if any(other in cell for cell in marked):
         return None
     if (seen, conventions.separator) == (".", ","):
-        return None if conventions.marks == {","} else "."
-    if len(conventions.marks) == 1:
-        return next(iter(conventions.marks))
+        return None if conventions.marks() == {","} else "."
+    if len(conventions.marks()) == 1:
+        return next(iter(conventions.marks()))
     # A program that wrote 1,200 for 1.2 would write 35,000 for 35. Beside a bare 35, it means twelve hundred.
     if len(marked) < len(values) and any(cell.partition(seen)[2][2:3] == "0" for cell in marked):
         return other if (seen == ".") == (conventions.separator == ";") else None

@@ -31,7 +31,7 @@ class TableFile(ABC):
 
     def read(self, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """The chosen columns, or all, in one frame."""
-        counts, tables = zip(*self.tables(self.chosen(columns)), strict=True)
+        counts, tables = zip(*self.tables(self.chosen(columns), whole=True), strict=True)
         return to_frame(joined(tables), range(sum(counts)))
 
     def batches(self, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
@@ -41,8 +41,11 @@ class TableFile(ABC):
             yield to_frame(table, range(start, start := start + rows), shared=True)
 
     @abstractmethod
-    def tables(self, columns: list[str]) -> Iterator[tuple[int, pa.Table]]:
-        """One or more batches, each with its number of rows, which a table of no columns forgets."""
+    def tables(self, columns: list[str], *, whole: bool = False) -> Iterator[tuple[int, pa.Table]]:
+        """One or more batches, each with its number of rows, which a table of no columns forgets.
+
+        With `whole`, all will be kept, so they may be of any size.
+        """
 
     @property
     @abstractmethod

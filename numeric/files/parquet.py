@@ -41,11 +41,12 @@ class ParquetFile(TableFile):
     def expected_rows(self) -> float:
         return float(self._rows)
 
-    def tables(self, columns: list[str]) -> Iterator[tuple[int, pa.Table]]:
+    def tables(self, columns: list[str], *, whole: bool = False) -> Iterator[tuple[int, pa.Table]]:
         names = columns + self._index
         try:
             with self._open() as file:
-                batches = file.iter_batches(BATCH_CELLS // (len(names) + 1) + 1, columns=names)
+                rows = self._rows if whole else BATCH_CELLS // (len(names) + 1)
+                batches = file.iter_batches(rows + 1, columns=names)
                 for batch in map(pa.table, batches) if self._rows else [self._schema.empty_table()]:
                     values = {name: self._convert(name, batch[name]) for name in columns}
                     if self._index:

@@ -43,8 +43,8 @@ class Sheet(Cells):
             ) from None
         self.name = f"sheet {sheet.name!r} of {source.name}"
 
-    def rows(self) -> Iterator[Row]:
-        for line, values in enumerate(self._values, 1):
+    def rows(self, after: int = 0) -> Iterator[Row]:
+        for line, values in enumerate(self._values[after:], after + 1):
             cells = [self._text(value) for value in values]
             if any(cells):
                 yield Row(line, line, cells)

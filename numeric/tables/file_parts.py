@@ -106,7 +106,7 @@ class FileParts:
         if sum(file.expected_rows for file in self.files) > most_rows:
             return None
         batches, rows = [], 0
-        for batch in self._batches(columns):
+        for batch in self._batches(columns, whole=True):
             batches.append(batch)
             if (rows := rows + len(batch.rows)) > most_rows:
                 return None
@@ -114,7 +114,7 @@ class FileParts:
 
     def whole(self, columns: Sequence[str]) -> Table:
         """These columns in memory, however large, with the others to be read if they are asked for."""
-        return self._table(list(self._batches(columns)))
+        return self._table(list(self._batches(columns, whole=True)))
 
     def _table(self, batches: list[Batch]) -> Table:
         rows = range(sum(len(batch.rows) for batch in batches))
@@ -130,7 +130,7 @@ class FileParts:
         table = as_table(to_frame(batch.columns, batch.rows, shared=True))
         return replace(table, part=batch.file.name) if len(self.files) > 1 else table
 
-    def _batches(self, columns: Sequence[str]) -> Generator[Batch]:
+    def _batches(self, columns: Sequence[str], *, whole: bool = False) -> Generator[Batch]:
         """Every file's rows, with each column of one kind, and in one time zone, throughout."""
         for path, stamp in self.stamps.items():
             if not path.is_file() or _stamp(path) != stamp:
@@ -145,7 +145,7 @@ class FileParts:
             settle_kinds((file, own) for file, own in members if isinstance(file, CellFile))
             for place, (file, own) in enumerate(members):
                 start = 0
-                for rows, table in file.tables(list(own.values())):
+                for rows, table in file.tables(list(own.values()), whole=whole):
                     values = {name: _like_first(firsts, name, file, table[own[name]]) for name in own}
                     values |= {key: self.keys[key].take(np.full(rows, place)) for key in self.keys if key in columns}
                     values |= {name: table[name] for name in table.column_names if name == INDEX}
