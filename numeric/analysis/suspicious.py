@@ -1,14 +1,13 @@
 """Values that loggers, spreadsheets and people leave where a measurement should be."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from numeric.arrays import Floats, Mask
+from numeric.rows.variants import spelling_variants
 from numeric.wording import listed
 
 SPREADS = 5  # how far out a value must lie, in widths of the middle 80% of its column
@@ -139,14 +138,6 @@ def _wrapped(values: Floats) -> Mask:
         near = [(limit - NEAR_LIMIT <= counts) & (counts < limit) for limit in (2**16, 2**32)]
         found |= (counts == counts.round()) & (near[0] | near[1] | np.isin(abs(counts), [2**15 - 1, 2**15, 2**31 - 1]))
     return found
-
-
-def spelling_variants(labels: Iterable[str]) -> list[list[str]]:
-    """The groups of labels that differ only in case, spacing or a final dot."""
-    groups = defaultdict(list)
-    for label in labels:
-        groups["".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")].append(label)
-    return [group for group in groups.values() if len(group) > 1]
 
 
 def _in_labels(labels: pd.DataFrame) -> Iterator[Finding]:

@@ -9,13 +9,13 @@ import pandas as pd
 import numeric
 from numeric.analysis.diagnostics import column_counts
 from numeric.analysis.predictors import names_by_term, names_in
-from numeric.analysis.suspicious import spelling_variants
 from numeric.formula.terms import Term
 from numeric.models.family import FamilyFit
 from numeric.models.generalized import GeneralizedFit
 from numeric.models.linear import LinearFit
 from numeric.models.notes import listing
 from numeric.printing.numbers import format_brief, format_p_value, format_ratio
+from numeric.rows.variants import spelling_variants
 
 LEVEL = 0.05
 _MOST_EFFECTS = 6

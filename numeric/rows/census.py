@@ -1,6 +1,5 @@
 """What the usable rows hold, which settles the design. Censuses of parts of the data merge into one of the whole."""
 
-import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -25,6 +24,7 @@ from numeric.formula.values import (
     is_number,
 )
 from numeric.rows.cases import Cases, Omitted
+from numeric.rows.variants import spelling_variants
 
 # Text that only a `.` brought in is taken for an identifier past this many levels.
 MAX_SWEPT_LEVELS = 200
@@ -144,15 +144,12 @@ class Census:
 
 def _warn_of_variants(label: str, levels: set[str]) -> None:
     """West and WEST are most likely one level. Short codes, such as the genotypes Aa and aa, are not."""
-    first: dict[str, str] = {}
-    for level in sorted(level for level in levels if len(level) > 2):
-        other = first.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), level)
-        if other != level:
-            warn(
-                f"{label} has both {other!r} and {level!r}, which are fitted as two levels. If they are one, spell "
-                f"them alike, or for letter case write tolower({label})."
-            )
-            return
+    if found := spelling_variants(level for level in levels if len(level) > 2):
+        one, other, *_ = min(map(sorted, found))
+        warn(
+            f"{label} has both {one!r} and {other!r}, which are fitted as two levels. If they are one, spell "
+            f"them alike, or for letter case write tolower({label})."
+        )
 
 
 def shape_of(value: Value) -> Shape:

@@ -2,20 +2,23 @@
 
 import warnings
 
+import pandas as pd
 import pytest
 
-from numeric import RegressionWarning, lm
+from numeric import RegressionWarning, describe, lm
 
 
 def data(first, second):
     return {"y": [1, 2, 4, 3, 7, 9], "g": [first, second, "east"] * 2}
 
 
-@pytest.mark.parametrize("variant", ["WEST", "west.", "ｗｅｓｔ"])
-def test_the_warning_names_both(variant):
+@pytest.mark.parametrize("variant", ["WEST", "west.", "we st", "ｗｅｓｔ"])
+def test_a_fit_and_a_description_name_both(variant):
     with pytest.warns(RegressionWarning, match="two levels") as caught:
         assert lm("y ~ g", data("west", variant)).rank == 3
-    assert repr(variant) in str(caught[0].message) and "'west'" in str(caught[0].message)
+    [finding] = describe(pd.DataFrame(data("west", variant))).suspicious.message
+    for message in str(caught[0].message), finding:
+        assert repr(variant) in message and "'west'" in message
 
 
 def test_its_advice_ends_it_and_short_codes_get_none():
