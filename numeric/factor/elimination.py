@@ -3,7 +3,7 @@
 import numpy as np
 
 from numeric.arrays import Floats
-from numeric.factor.extended import triangular_product
+from numeric.factor.extended import tiles, times_upper, triangular_product
 from numeric.factor.origin import Origin
 from numeric.factor.products import WIDE, CrossProducts
 from numeric.threads import blas_for, one_blas_thread
@@ -26,32 +26,34 @@ def orthogonalize(products: CrossProducts, origin: Origin) -> tuple[Floats, Floa
         with one_blas_thread():
             return _by_panels(products, origin)
     gram = products.rounded()
-    sizes = column_sizes(gram.diagonal(), origin)
+    lengths = np.sqrt(gram.diagonal())
+    sizes = column_sizes(lengths, origin)
     own_rounding = 0 if origin.coarse is None else origin.coarse * sizes
-    basis, pivots = _eliminate(gram, (DATA_ROUNDING * sizes + own_rounding) ** 2)
+    floors = DATA_ROUNDING * sizes if origin.coarse is None else DATA_ROUNDING * sizes + own_rounding
+    basis, pivots = _eliminate(gram, floors * floors)
     if products.pieces == 1:
         if (tilt := products.tilt) is None:
             return basis, pivots, None
-        images = plain_images(gram, origin, basis)
+        images = plain_images(products.rounded(), origin, basis)
         basis[:-1, -1] -= tilt
         images[-2] += tilt @ images[:-2]
         images[-1, -1] -= tilt @ origin.zero[:-1]
         return basis, pivots, images
 
     # In the basis just found the columns are nearly orthogonal, so eliminating again loses nothing to rounding.
-    lengths = np.ldexp(1.0, np.frexp(np.sqrt(gram.diagonal()))[1])
-    del gram
+    lengths = np.ldexp(1.0, np.frexp(lengths)[1])
     for _ in range(MOST_ROUNDS):
         images = triangular_product(products.matrix, origin.zero, basis, lengths, products.pieces)
-        gram = basis.T @ images[:-1]  # only the upper triangle is read, and nothing cancels there
         floors = (DATA_ROUNDING * (sizes @ np.abs(basis)) + own_rounding) ** 2
-        was_kept = pivots > 0
+        gram = np.zeros(basis.shape)
+        for tile in tiles(len(gram)):  # only the upper triangle is read, and nothing cancels there
+            gram[tile, tile.start :] = basis[: tile.stop, tile].T @ images[: tile.stop, tile.start :]
+        squares, was_kept = gram.diagonal().copy(), pivots > 0
         step, pivots = _eliminate(gram, floors)
-        squares = gram.diagonal().copy()
-        del gram  # a wide design's take much memory
-        basis, kept = basis @ step, pivots > 0
-        images = images @ step
-        del step
+        times_upper(basis, step, triangular=True)
+        times_upper(images, step)
+        kept = pivots > 0
+        del gram, step  # a wide design's take much memory
         for j in (lost := (was_kept > kept).nonzero()[0]):  # later columns were projected on it, and now must not be
             shares = basis[j, j + 1 :].copy()
             basis[:, j + 1 :] -= np.outer(basis[:, j], shares)
@@ -62,15 +64,14 @@ def orthogonalize(products: CrossProducts, origin: Origin) -> tuple[Floats, Floa
 
 
 def plain_images(gram: Floats, origin: Origin, basis: Floats) -> Floats:
-    images: Floats = np.concatenate((gram, origin.zero[None])) @ basis
+    images: Floats = np.concatenate((gram, origin.zero[None]))
+    times_upper(images, basis)
     return images
 
 
-def column_sizes(squares: Floats, origin: Origin) -> Floats:
+def column_sizes(lengths: Floats, origin: Origin) -> Floats:
     """About the length of each column before it was shifted, which is what its rounding is relative to."""
-    lengths = np.sqrt(squares)
-    sizes: Floats = lengths + np.abs(origin.distance) * lengths[0]
-    return sizes
+    return lengths + np.abs(origin.distance) * lengths[0] if origin.shifts else lengths
 
 
 def _by_panels(products: CrossProducts, origin: Origin) -> tuple[Floats, Floats, Floats]:
@@ -94,7 +95,10 @@ def _by_panels(products: CrossProducts, origin: Origin) -> tuple[Floats, Floats,
 
 
 def _eliminate(gram: Floats, floors: Floats) -> tuple[Floats, Floats]:
-    """One round, by Cholesky's method. A column that keeps too little gets pivot 0, and nothing is projected on it."""
+    """One round, by Cholesky's method. A column that keeps too little gets pivot 0, and nothing is projected on it.
+
+    The matrix may be overwritten.
+    """
     floors = np.maximum(floors, UNRESOLVED * gram.diagonal())
     if len(gram) <= MOST_WHOLE:
         try:
@@ -105,12 +109,12 @@ def _eliminate(gram: Floats, floors: Floats) -> tuple[Floats, Floats]:
                 return np.linalg.inv(upper / diagonal[:, None]), pivots
         except np.linalg.LinAlgError:
             pass
-    basis, pivots = np.eye(len(gram)), np.zeros(len(gram))
     if (gram.diagonal() <= floors).all():
-        return basis, pivots
+        return np.eye(len(gram)), np.zeros(len(gram))
     if len(gram) > LEAST_HALVED:
         with blas_for(len(gram), len(gram) // 2):
-            return _by_halves(gram, floors, basis, pivots)
+            return _by_halves(gram, floors)
+    basis, pivots = np.eye(len(gram)), np.zeros(len(gram))
     for j in range(len(gram)):
         row = gram[j, j:] - (basis[:j, j] * pivots[:j]) @ basis[:j, j:]
         if row[0] > floors[j]:
@@ -118,12 +122,16 @@ def _eliminate(gram: Floats, floors: Floats) -> tuple[Floats, Floats]:
     return np.asarray(np.linalg.inv(basis), dtype=float), pivots
 
 
-def _by_halves(gram: Floats, floors: Floats, basis: Floats, pivots: Floats) -> tuple[Floats, Floats]:
-    """Fill in a blank basis and pivots. This is mostly matrix products, and needs no copy of the whole."""
-    first, rest = slice(len(gram) // 2), slice(len(gram) // 2, None)
-    basis[first, first], pivots[first] = _eliminate(gram[first, first], floors[first])
-    images = basis[first, first].T @ gram[first, rest]
-    shares = images / np.where(pivots[first] > 0, pivots[first], np.inf)[:, None]
-    basis[rest, rest], pivots[rest] = _eliminate(gram[rest, rest] - shares.T @ images, floors[rest])
-    basis[first, rest] -= basis[first, first] @ shares @ basis[rest, rest]
-    return basis, pivots
+def _by_halves(gram: Floats, floors: Floats) -> tuple[Floats, Floats]:
+    """The basis takes the matrix's place, so there is no copy of the whole. This is mostly matrix products."""
+    first, rest, pivots = slice(len(gram) // 2), slice(len(gram) // 2, None), np.empty(len(gram))
+    gram[first, first], pivots[first] = _eliminate(gram[first, first], floors[first])
+    shares, lengths = gram[first, rest], np.sqrt(np.where(pivots[first] > 0, pivots[first], np.inf))[:, None]
+    times_upper(shares.T, gram[first, first])
+    shares /= lengths
+    gram[rest, rest] -= shares.T @ shares
+    gram[rest, rest], pivots[rest] = _eliminate(gram[rest, rest], floors[rest])
+    shares /= -lengths
+    times_upper(shares, gram[rest, rest])
+    gram[first, rest], gram[rest, first] = gram[first, first] @ shares, 0
+    return gram, pivots

@@ -4,15 +4,17 @@ Each operand is cut into pieces so short that BLAS multiplies them without round
 Ozaki, Ogita, Oishi and Rump). Each piece after the first adds about 20 bits to the product.
 """
 
+from collections.abc import Iterator
 from functools import cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from numeric.arrays import Floats
+from numeric.arrays import Floats, Mask
 
 MOST_PIECES = 4
-LEAST_TILE, TILES = 256, 8
+LEAST_TILE, TILES = 256, 16
 
 
 class Extended(NamedTuple):
@@ -21,12 +23,11 @@ class Extended(NamedTuple):
     high: Floats
     low: Floats
 
-    def plus(self, other: "Extended") -> "Extended":
-        high, low = np.empty(self.high.shape), self.low + other.low
-        for start in range(0, len(high), LEAST_TILE):
-            rows = slice(start, start + LEAST_TILE)
-            high[rows], error = _two_sum(self.high[rows], other.high[rows])
-            low[rows] += error
+    def plus(self, other: "Extended", *, in_place: bool = False) -> "Extended":
+        high, low = self if in_place else (self.high.copy(), self.low.copy())
+        for rows in tiles(len(high)):
+            high[rows], error = _two_sum(high[rows], other.high[rows])
+            low[rows] += np.add(error, other.low[rows], out=error)
         return Extended(high, low)
 
     def normalized(self) -> "Extended":
@@ -74,15 +75,23 @@ def self_product(matrix: Floats, low: Floats | None, pieces: int) -> Extended:
     if len(matrix) <= LEAST_TILE:
         stack = cut(matrix, pieces, low)
         return product(stack, stack, pieces).normalized()
-    whole, tiles = Extended(*np.empty((2, len(matrix), len(matrix)))), _tiles(len(matrix))
-    for place, rows in enumerate(tiles):
-        mine = _short_cut(matrix[rows], pieces, None if low is None else low[rows])
-        for columns in tiles[place:]:
-            other = (
-                mine if rows == columns else _short_cut(matrix[columns], pieces, None if low is None else low[columns])
-            )
-            for target, part in zip(whole, product(mine, other, pieces).normalized(), strict=True):
-                target[columns, rows], target[rows, columns] = part.T, part
+    whole = Extended(np.empty((len(matrix), len(matrix))), np.empty((len(matrix), len(matrix))))
+    for rows, columns, shared in _tile_pairs(matrix if low is None else (matrix != 0) | (low != 0)):
+        mine, other = (
+            _short_cut(matrix[tile].compress(shared, axis=1), pieces, None if low is None else low[tile, shared])
+            for tile in (rows, columns)
+        )
+        for target, part in zip(whole, product(mine, other, pieces).normalized(), strict=True):
+            target[columns, rows], target[rows, columns] = part.T, part
+    return whole
+
+
+def sparse_product(matrix: Floats) -> Floats:
+    """The same in float64, for a matrix that is mostly 0."""
+    whole = np.empty((len(matrix), len(matrix)))
+    for rows, columns, shared in _tile_pairs(matrix):
+        part = np.dot(matrix[rows].compress(shared, axis=1), matrix[columns].compress(shared, axis=1).T)
+        whole[columns, rows], whole[rows, columns] = part.T, part
     return whole
 
 
@@ -92,19 +101,38 @@ def triangular_product(left: Extended, last_row: Floats, upper: Floats, sizes: F
         high = np.concatenate((left.high, last_row[None])) / sizes
         low = np.concatenate((left.low, np.zeros((1, len(upper))))) / sizes
         return np.add(*product(cut(high, pieces, low), cut(upper.T * sizes, pieces), pieces))
-    result, tiles = np.empty((len(upper) + 1, len(upper))), _tiles(len(upper))
-    for rows in (*tiles, slice(len(upper), None)):
+    result = np.empty((len(upper) + 1, len(upper)))
+    for rows in (*tiles(len(upper)), slice(len(upper), None)):
         high, low = (last_row[None], 0 * last_row[None]) if rows.stop is None else (left.high[rows], left.low[rows])
-        mine = _short_cut(high / sizes, pieces, low / sizes)
-        for columns in tiles:
-            other = cut(upper[:, columns].T * sizes, pieces)
-            result[rows, columns] = np.add(*product(mine[..., : columns.stop], other[..., : columns.stop], pieces))
+        used = np.flatnonzero(high.any(axis=0) | low.any(axis=0))
+        mine = _short_cut(high.take(used, axis=1) / sizes[used], pieces, low.take(used, axis=1) / sizes[used])
+        for columns in tiles(len(upper)):
+            other = cut(np.ascontiguousarray(upper[used, columns].T) * sizes[used], pieces)
+            above = used.searchsorted(columns.stop)
+            result[rows, columns] = np.add(*product(mine[..., :above], other[..., :above], pieces))
     return result
 
 
-def _tiles(count: int) -> list[slice]:
-    size = -(-count // TILES)
+def times_upper(left: Floats, upper: Floats, *, triangular: bool = False) -> None:
+    """Multiply by an upper triangle in float64, in place. If `left` is one too, most of the work is spared."""
+    for columns in reversed(tiles(len(upper))):
+        rows = slice(columns.stop if triangular else None)
+        left[rows, columns] = left[rows, : columns.stop] @ upper[: columns.stop, columns]
+
+
+def tiles(count: int) -> list[slice]:
+    """Runs of a matrix's rows, for work that need not hold a second copy of it."""
+    if count <= LEAST_TILE:
+        return [slice(0, count)]
+    size = max(-(-count // TILES), LEAST_TILE // 4)
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def _tile_pairs(matrix: Floats | Mask) -> Iterator[tuple[slice, slice, Mask]]:
+    """With the columns in which neither tile is all 0. Among a factor's indicators those are few."""
+    used = [(tile, np.asarray(matrix[tile].any(axis=0))) for tile in tiles(len(matrix))]
+    for (rows, mine), (columns, other) in combinations_with_replacement(used, 2):
+        yield rows, columns, mine & other
 
 
 def _short_cut(matrix: Floats, pieces: int, low: Floats | None) -> Floats:

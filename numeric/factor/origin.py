@@ -43,14 +43,14 @@ class Origin:
 
     def move(self, matrix: Floats) -> None:
         """Put a block into moved coordinates, in place."""
-        if self._shifts:
+        if self.shifts:
             matrix -= self.shift[:, None]
         if self._scales:
             matrix *= self.scale[:, None]
 
     def lost(self, matrix: Floats) -> Floats | None:
         """What rounding will take from a block when it is moved."""
-        if not self._shifts:
+        if not self.shifts:
             return None
         shift = self.shift[:, None]
         error = matrix - shift
@@ -93,7 +93,7 @@ class Origin:
         return row
 
     @cached_property
-    def _shifts(self) -> bool:
+    def shifts(self) -> bool:
         return bool(np.count_nonzero(self.shift))
 
     @cached_property

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from numeric.arrays import Floats, Integers
-from numeric.factor.extended import Extended, self_product
+from numeric.factor.extended import Extended, self_product, sparse_product
 
 WIDE = 128
 _NARROW, _LONG = 10, 10_000
+_BROAD, _SPARSE = 512, 0.05  # the first row stands for all, since only speed is at stake
 
 
 class FewRows(NamedTuple):
@@ -65,6 +66,10 @@ class CrossProducts:
     def __add__(self, other: "CrossProducts") -> "CrossProducts":
         return CrossProducts(self.matrix.plus(other.matrix), self.pieces, self.tilt)
 
+    def absorb(self, other: "CrossProducts") -> "CrossProducts":
+        """Their sum, which overwrites these."""
+        return CrossProducts(self.matrix.plus(other.matrix, in_place=True), self.pieces, self.tilt)
+
     def select(self, columns: Integers) -> "CrossProducts":
         """The products of these columns, of which the last is y."""
         if isinstance(self._held, FewRows):
@@ -85,7 +90,8 @@ class CrossProducts:
         return cls(Extended(gram, np.zeros(gram.shape)), 1, tilt)
 
     def rounded(self) -> Floats:
-        return self.matrix.high + self.matrix.low
+        high, low = self.matrix
+        return high + low
 
     def out_of_range(self) -> Integers:
         """The columns whose squares overflowed or underflowed."""
@@ -97,6 +103,8 @@ class CrossProducts:
 def _gram(block: Floats) -> Floats:
     """BLAS multiplies a few long columns up to five times as fast one by one. `@` would keep other threads waiting."""
     columns, rows = block.shape
+    if columns > _BROAD and np.count_nonzero(block[:, :1]) < _SPARSE * columns:
+        return sparse_product(block)
     if columns > _NARROW or rows < _LONG:
         return np.asarray(np.dot(block, block.T))
     gram = np.empty((columns, columns))

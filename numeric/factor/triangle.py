@@ -7,7 +7,7 @@ import numpy as np
 
 from numeric.arrays import Floats, Integers, Mask
 from numeric.factor.elimination import DATA_ROUNDING, column_sizes, orthogonalize, plain_images
-from numeric.factor.extended import MOST_PIECES, rounding_error
+from numeric.factor.extended import MOST_PIECES, rounding_error, tiles
 from numeric.factor.origin import Origin
 from numeric.factor.products import CrossProducts
 
@@ -79,6 +79,11 @@ class Triangle:
         """The least-squares coefficients, 0 for an aliased column."""
         return -self.basis[:-1, -1]
 
+    @property
+    def coefficients(self) -> Floats:
+        """The same for the columns before they were shifted."""
+        return 0 - self.unshifted_part(slice(-1), slice(-1, None))[:, 0]
+
     @cached_property
     def root(self) -> Floats:
         """W, with a column for each kept column, such that W W′ = (X′X)⁻¹ and X W is orthonormal."""
@@ -109,6 +114,15 @@ class Triangle:
             basis[sources] = np.where(rounding & (sources[:, None] < np.arange(len(basis))), 0, basis[sources])
         return basis
 
+    def unshifted_part(self, rows: slice, columns: slice) -> Floats:
+        """A copy of a part of `unshifted`, which seldom needs the whole: only a dependence changes its later rows."""
+        if np.count_nonzero(self.pivots) < len(self.pivots):
+            return self.unshifted[rows, columns].copy()
+        part = self.basis[rows, columns].copy()
+        if not rows.start:
+            part[:1] = self.images[-1, columns]
+        return part
+
     def normalized(self, by_column: Floats) -> Floats:
         """The entries that belong to kept columns, each divided by that column's orthogonal length."""
         kept = slice(-1) if self.full_rank else self.kept.nonzero()[0]
@@ -130,28 +144,34 @@ class Triangle:
 
     def pieces_needed(self, tolerance: float, *, response: bool) -> int:
         """The fewest pieces that give this relative accuracy to the variances, and to the fit of y if that counts."""
-        lengths = np.sqrt(self.products.squares)
-        judged = lengths > 0
+        squares, pivots = self.products.squares, self.pivots
+        judged = squares > 0
         judged[-1] &= response
-        pivots = self.pivots[judged]
-        if np.count_nonzero(pivots) < len(pivots):  # dependent or nearly so: only the finest products can tell
+        if np.count_nonzero(judged > (pivots > 0)):  # dependent or nearly so: only the finest products can tell
             return MOST_PIECES
-        sums = lengths**2 @ self.basis**2
+        sums = np.einsum("i,ij,ij->j", squares, self.basis, self.basis)
         if (tilt := self.products.tilt) is not None:  # tilting rounds each row, which costs only the root of the growth
-            left = (((self.solution - tilt) * lengths[:-1]) ** 2).sum() + lengths[-1] ** 2
-            sums[-1] = left + np.sqrt(sums[-1] * self.pivots[-1])
-        growth = (sums[judged] / pivots).max(initial=1)
+            left = (self.solution - tilt) ** 2 @ squares[:-1] + squares[-1]
+            sums[-1] = left + np.sqrt(sums[-1] * pivots[-1])
+        growth = (sums[judged] / pivots[judged]).max(initial=1)
         if response and self.products.pieces > 1:  # past the fast path, a tiny coefficient gets its own digits too
-            parts = np.array_split(self.unshifted[:-1], 1 + len(sums) // 500)  # of the inverse, which may be large
-            squares = [(self.normalized(part) @ self.root.T) ** 2 @ lengths[:-1] ** 2 for part in parts]
-            errors = np.sqrt(np.concatenate(squares) * sums[-1])
+            errors = np.sqrt(self._sensitivities(squares[:-1]) * sums[-1])
             with np.errstate(divide="ignore"):
-                growth = (errors[self.kept] / np.abs(self.unshifted[:-1, -1][self.kept])).max(initial=growth)
+                growth = (errors[self.kept] / np.abs(self.coefficients[self.kept])).max(initial=growth)
         return next((k for k in range(1, MOST_PIECES) if growth * rounding_error(k) <= tolerance), MOST_PIECES)
+
+    def _sensitivities(self, squares: Floats) -> Floats:
+        """Each coefficient's sum of squared covariances with all, times these. The inverse is never held whole."""
+        basis, inverse_pivots = self.basis[:-1, :-1], 1 / np.where(self.kept, self.pivots[:-1], np.inf)
+        sums = np.empty(len(basis))
+        for tile in tiles(len(basis)):
+            rows = self.unshifted_part(tile, slice(tile.start, -1)) * inverse_pivots[tile.start :]
+            sums[tile] = (rows @ basis[:, tile.start :].T) ** 2 @ squares
+        return sums
 
     @cached_property
     def _sizes(self) -> Floats:
-        return column_sizes(self.products.squares, self.origin)
+        return column_sizes(np.sqrt(self.products.squares), self.origin)
 
 
 @dataclass(frozen=True, eq=False)

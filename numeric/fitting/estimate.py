@@ -30,7 +30,7 @@ class Working(NamedTuple):
 class Estimate:
     family: Family
     solution: Floats  # in moved coordinates, and finite
-    root: Floats  # W, where W W′ is the unscaled covariance of `solution`
+    _root: Floats | None  # or None for that of `aliasing`, which may be large and never needed
     coef: Floats  # in the user's units: NaN if aliased, ±inf or NaN if diverging
     coef_root: Floats  # as `root`, for each of `coef` over its `scale`
     aliasing: Triangle  # of the whole design
@@ -38,9 +38,11 @@ class Estimate:
 
     @classmethod
     def of_least_squares(cls, triangle: Triangle) -> "Estimate":
-        unshifted = triangle.unshifted[:-1]
-        coef = np.where(triangle.kept, 0 - unshifted[:, -1] * triangle.origin.units, np.nan)
-        return cls(GAUSSIAN, triangle.solution, triangle.root, coef, triangle.normalized(unshifted), triangle)
+        coef = np.where(triangle.kept, triangle.coefficients * triangle.origin.units, np.nan)
+        coef_root = triangle.unshifted_part(slice(-1), slice(-1))
+        coef_root = coef_root if triangle.full_rank else coef_root[:, triangle.kept]
+        coef_root /= np.sqrt(triangle.pivots[:-1][triangle.kept])
+        return cls(GAUSSIAN, triangle.solution, None, coef, coef_root, triangle)
 
     @classmethod
     def on_columns(
@@ -55,6 +57,11 @@ class Estimate:
         coef = np.full(len(both), np.nan)
         coef[columns] = (unshifted[:, 0] * origin.units)[columns]
         return cls(family, both[:, 0], both[:, 1:], coef, unshifted[:, 1:], aliasing)
+
+    @property
+    def root(self) -> Floats:
+        """W, where W W′ is the unscaled covariance of `solution`."""
+        return self.aliasing.root if self._root is None else self._root
 
     @property
     def origin(self) -> Origin:

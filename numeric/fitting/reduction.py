@@ -64,9 +64,10 @@ def reduce(
     rows: Blocks, origin: Origin, work: Callable[[int, Block], CrossProducts], accuracy: Accuracy, pieces: int = 1
 ) -> Triangle:
     """Add up `work(pieces, block)` over the rows, again with more pieces while the triangle's error is too large."""
+    merge = CrossProducts.absorb if isinstance(rows, Rows) and rows.in_memory else add  # Dask may use a result twice
 
     def products_in(pieces: int) -> CrossProducts:
-        products: CrossProducts = rows.reduce(partial(work, pieces), add)
+        products: CrossProducts = rows.reduce(partial(work, pieces), merge)
         if len(extreme := products.out_of_range()):
             name = (*rows.design.columns, rows.design.formula.response)[extreme[0]]
             raise OutOfRange(

@@ -16,6 +16,7 @@ import numpy as np
 
 from numeric.arrays import Floats, Integers
 from numeric.factor.origin import Origin
+from numeric.factor.products import CrossProducts
 from numeric.fitting.elastic_net import Gram, Prices, Products, Quadratic, Root
 from numeric.fitting.families import Family
 from numeric.fitting.reduction import OutOfRange
@@ -201,7 +202,7 @@ def _squared_errors(products: Products, coefficients: Floats) -> Floats:
 
 
 def products_of(matrix: Floats, wide: bool) -> Products:
-    return Root(matrix.copy()) if wide else Gram(np.dot(matrix, matrix.T))
+    return Root(matrix.copy()) if wide else Gram(CrossProducts.of(matrix, 1).matrix.high)
 
 
 @np.errstate(all="ignore")

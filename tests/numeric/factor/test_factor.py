@@ -118,6 +118,23 @@ def test_products_taken_in_tiles_give_the_same_triangle(shape, monkeypatch):
     np.testing.assert_allclose(tiled.unshifted[:, -1], whole.unshifted[:, -1], rtol=1e-13)
 
 
+@pytest.mark.parametrize("pieces", [1, 2, 4])
+def test_many_levels_give_the_group_means_in_few_copies_of_the_products(pieces):
+    rng = np.random.default_rng(0)
+    groups = rng.permutation(1200) % 560
+    x, y = groups[:, None] == np.arange(1, 560), rng.normal(size=1200)
+    matrix = np.vstack([np.ones(1200), x.T, y])
+    tracemalloc.start()
+    triangle = Triangle.of(CrossProducts.of(matrix, pieces), Origin.none(561))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    means = np.bincount(groups, y) / np.bincount(groups)
+    close = 1e-10 if pieces == 1 else 1e-14
+    np.testing.assert_allclose(triangle.coefficients, [means[0], *(means[1:] - means[0])], rtol=0, atol=close)
+    assert triangle.residual_ss == pytest.approx(((y - means[groups]) ** 2).sum(), rel=close)
+    assert pieces == 4 or peak < 6.5 * 560**2 * 8
+
+
 def test_a_wide_triangle_takes_the_memory_of_few_copies_of_itself():
     x = np.random.default_rng(0).normal(size=(20, 400))
     tracemalloc.start()
