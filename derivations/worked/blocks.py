@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from derivations.kernel import Term
+from derivations.kernel import Term, Undefined, evaluate, symbol
 from derivations.kernel.terms import Named, Sum, Symbol
 from derivations.render.formulas import Binding, Latex, Text
+from numeric.printing.text import display_width
 
-DIGITS = 6
+DIGITS, MOST_DIGITS = 6, 15
 Values: TypeAlias = Mapping[str, Any]  # by name: a number, a column or a matrix
 
 
@@ -25,6 +27,16 @@ class Table:
     rows: Sequence[str]
     columns: Sequence[tuple[str, Sequence[str]]]
 
+    def parts(self, width: int) -> list["Table"]:
+        """The columns, shared evenly among as few tables as keep each to about this many characters across."""
+        widths = [max(map(display_width, (heading, *cells))) + 2 for heading, cells in self.columns]
+        room = width - max(map(display_width, self.rows), default=0)
+        for count in range(1, len(widths) + 1):
+            groups = np.array_split(range(len(widths)), count)
+            if all(sum(widths[at] for at in group) <= room for group in groups):
+                break
+        return [Table(self.rows, [self.columns[at] for at in group]) for group in groups]
+
 
 @dataclass(frozen=True)
 class Line:
@@ -35,9 +47,26 @@ class Line:
     given: Values = field(default_factory=dict)
 
     def sides(self, latex: bool) -> list[str]:
-        plain, filled = (Latex(), FilledLatex(self.given)) if latex else (Text(), FilledText(self.given))
+        plain, filling = (Latex(), FilledLatex) if latex else (Text(), FilledText)
+        filled = filling(self.given, self._digits())
         sides = [plain(self.quantity), plain(self.quantity.body), filled(self.quantity.body)]
-        return list(dict.fromkeys(sides if self.value is None else [*sides, filled.shown(self.value)]))
+        return list(dict.fromkeys(sides if self.value is None else [*sides, filling({}).shown(self.value)]))
+
+    def _digits(self) -> int:
+        """The fewest digits of the given numbers with which a reader's calculator gets the value that is shown."""
+        body = self.quantity.body
+        names = {part: symbol(part.name) for part in body.walk() if isinstance(part, Named) and part.name in self.given}
+        formula = body.subs(names)
+        if not self.given or any(isinstance(part, Sum) for part in formula.walk()):  # a sum shows only three terms
+            return DIGITS
+        used = {part.name: self.given[part.name] for part in formula.walk() if isinstance(part, Symbol)}
+        if np.isfinite(list(used.values())).all():
+            for digits in range(DIGITS, MOST_DIGITS + 1):
+                rounded = {name: number(value, digits).replace("−", "-") for name, value in used.items()}
+                with suppress(Undefined):
+                    if number(evaluate(formula, **rounded)) == number(self.value):
+                        return digits
+        return DIGITS
 
 
 Block: TypeAlias = Heading | Table | Line | str
@@ -59,12 +88,12 @@ class FilledText(Text):
 
     times, dots = " × ", "…"
 
-    def __init__(self, values: Values) -> None:
-        self.values = values
+    def __init__(self, values: Values, digits: int = DIGITS) -> None:
+        self.values, self.digits = values, digits
 
     def shown(self, value: Any) -> str:
         if not np.ndim(value):
-            return number(value)
+            return number(value, self.digits)
         return "[" + "; ".join(", ".join(numbers(row)) for row in np.reshape(value, (len(value), -1))) + "]"
 
     def printed(self, term: Term) -> tuple[str, Binding]:
@@ -88,6 +117,6 @@ class FilledLatex(FilledText, Latex):
 
     def shown(self, value: Any) -> str:
         if not np.ndim(value):
-            return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number(value).replace("−", "-"))
+            return re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", number(value, self.digits).replace("−", "-"))
         rows = (" & ".join(map(self.shown, row)) for row in np.reshape(value, (len(value), -1)))
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"

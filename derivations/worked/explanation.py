@@ -13,7 +13,8 @@ class CannotExplain(RegressionError):
 def explain(fit: Fit) -> Explanation:
     """Work a linear or logistic fit as one would by hand, then say what its numbers mean.
 
-    Each line gives the formula, the numbers put into it, and the value. The numbers are rounded only for display.
+    Each line gives the formula, the numbers put into it, and the value. The numbers are rounded only for display,
+    to as many digits as it takes for the line to be checked by hand.
     """
     if isinstance(fit, LinearFit):
         return Explanation(f"Least squares: {fit.formula}", tuple(worked_least_squares(fit)))

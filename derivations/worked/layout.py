@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import accumulate, pairwise
 from typing import Literal, TypeAlias
 
 from derivations.mathml import mathml
@@ -14,10 +15,13 @@ from numeric.printing.text import display_width, table_lines
 
 Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
 WIDTH = 80
+PAPER_WIDTH = 72  # characters of a table, or of a formula, that fit across A4
 PAGE_START = (
     '<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><style>'
     ":root{color-scheme:light dark}body{font:1.05rem system-ui,sans-serif;max-width:50rem;margin:2rem auto;"
-    "padding:0 1rem}</style>"
+    "padding:0 1rem}@page{margin:15mm}@media print{:root{color-scheme:light}"
+    "body{font-size:10pt;max-width:none;margin:0;padding:0}"
+    "table,.working{break-inside:avoid}.title{break-after:avoid}}</style>"
 )
 WORKED_STYLE = (
     "div.leastwise p.title{margin-top:1.4em}.leastwise .working{display:flex;flex-wrap:wrap;align-items:baseline;"
@@ -50,12 +54,12 @@ class Explanation(html.Printable):
             match block:
                 case Heading(text):
                     yield html.paragraph(text, "title")
-                case Table(rows, columns):
-                    yield html.table(rows, columns)
+                case Table():
+                    yield from (html.table(part.rows, part.columns) for part in block.parts(PAPER_WIDTH))
                 case Line():
                     first, *rest = block.sides(latex=True)
-                    sides = "".join(map(mathml, [first, *("{}= " + side for side in rest)]))
-                    yield f'<div class="working">{sides}</div>'
+                    pieces = [first, *("{}" + piece for side in rest for piece in _summands(f"= {side}"))]
+                    yield f'<div class="working">{"".join(map(mathml, pieces))}</div>'
                 case str():
                     yield html.paragraph(block)
 
@@ -95,14 +99,27 @@ class Explanation(html.Printable):
                 case Heading(text):
                     yield rf"\subsection*{{{latex_words(text)}}}"
                 case Table():
-                    head, *body = ("{}" + " & ".join(map(latex_words, row)) + r" \\" for row in _grid(block))
-                    opening = rf"\begin{{tabular}}{{l{'r' * len(block.columns)}}}"
-                    yield "\n".join([opening, head, r"\hline", *body, r"\end{tabular}"])
+                    yield from map(_tabular, block.parts(PAPER_WIDTH))
                 case Line():
                     first, *rest = block.sides(latex=True)
-                    yield "\n".join([r"\begin{align*}", f"{first} &= " + " \\\\\n&= ".join(rest), r"\end{align*}"])
+                    sides = (
+                        " \\\\\n&\\quad ".join(_summands(side)) if len(side) > PAPER_WIDTH else side for side in rest
+                    )
+                    yield "\n".join([r"\begin{align*}", f"{first} &= " + " \\\\\n&= ".join(sides), r"\end{align*}"])
                 case str():
                     yield latex_words(block)
+
+
+def _summands(latex: str) -> list[str]:
+    """A formula, cut before each plus sign that is outside all brackets: there a line may break."""
+    depths = accumulate((char in "({") - (char in ")}") for char in latex)
+    cuts = [at for at, (char, depth) in enumerate(zip(latex, depths, strict=True)) if char == "+" and not depth]
+    return [latex[start:end].strip() for start, end in pairwise([0, *cuts, len(latex)])]
+
+
+def _tabular(table: Table) -> str:
+    head, *body = ("{}" + " & ".join(map(latex_words, row)) + r" \\" for row in _grid(table))
+    return "\n".join([rf"\begin{{tabular}}{{l{'r' * len(table.columns)}}}", head, r"\hline", *body, r"\end{tabular}"])
 
 
 def _grid(table: Table) -> Iterator[tuple[str, ...]]:

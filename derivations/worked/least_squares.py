@@ -90,6 +90,7 @@ def _variation(fit: LinearFit) -> Iterator[Block]:
     values |= {"s": fit.sigma, "df_R": fit.df_model, "df_E": fit.df_residual}
     mean_square = named("MSE", squares.SSE / squares.df_residual)
     yield Heading("How well it fits")
+    yield "ŷ is a row's fitted value. SSE is the variation that the model misses, and SSR that which it explains."
     if fit.rows.weighted or not intercept:
         yield f"These sums are {'weighted, ' * fit.rows.weighted}about {'the mean' if intercept else '0'}."
     yield Line(squares.SSE, sse)
@@ -99,7 +100,8 @@ def _variation(fit: LinearFit) -> Iterator[Block]:
     yield Line(mean_square, fit.dispersion, values)
     yield Line(named("s", squares.s.body), fit.sigma, values)
     if fit.df_model and not fit.sandwich:
-        yield f"The predictors have df_R = {fit.df_model} of the degrees of freedom."
+        yield "F compares SSR with MSE, for each of the predictors' degrees of freedom."
+        yield Line(named("df_R", k - 1 if intercept else k), fit.df_model, values)
         yield Line(named("F", squares.SSR / squares.df_model / mean_square), fit.f_statistic, values)
     yield Heading("How sure the estimates are")
     if fit.covariance.description:

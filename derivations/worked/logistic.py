@@ -33,7 +33,8 @@ def worked_logistic(fit: GeneralizedFit) -> Iterator[Block]:
     names = list(fit.coef.dropna().index)
 
     yield Heading("Newton's method")
-    yield f"X has n = {fit.nobs:,} rows and k = {fit.rank} columns: {', '.join(names)}. A row with log-odds η has"
+    yield f"X has n = {fit.nobs:,} rows and k = {fit.rank} columns: {', '.join(names)}."
+    yield "A row's log-odds η are its entry of Xβ, and its probability is"
     yield Line(logistic.p, None)
     yield (
         "No formula gives the best β, so start at 0 and improve it. U is the slope of the log-likelihood and J its "

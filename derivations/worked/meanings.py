@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from derivations.worked.blocks import Table, number, numbers
+from derivations.worked.blocks import MOST_DIGITS, Table, number, numbers
 from numeric import Fit, GeneralizedFit, LinearFit
 
 MOST_COEFFICIENTS = 8
+SHORT = 4  # the digits of a number in a sentence
 
 
 def coefficient_table(fit: Fit) -> Table:
@@ -42,9 +43,12 @@ def linear_meanings(fit: LinearFit) -> Iterator[str]:
 def logistic_meanings(fit: GeneralizedFit) -> Iterator[str]:
     ratios = fit.odds_ratios(method="wald")
     for name, comparison in _comparisons(fit):
-        ratio, lower, upper = map(_short, np.asarray(ratios.loc[name]))
+        # A ratio near 1 needs more digits, to show how far it is from 1.
+        size = max(abs(fit.coef[name]), fit.se[name])
+        digits = min(SHORT + max(0, int(-np.log10(size))), MOST_DIGITS) if size > 0 else SHORT
+        ratio, lower, upper = numbers(np.asarray(ratios.loc[name]), digits)
         yield (
-            f"{comparison} the odds of the event are exp({_short(fit.coef[name])}) = {ratio} times as large "
+            f"{comparison} the odds of the event are exp({number(fit.coef[name])}) = {ratio} times as large "
             f"(95% Wald interval: {lower} to {upper})."
         )
     yield "An odds ratio is further from 1 than the risk ratio. They are near if the event is rare in both groups."
@@ -86,5 +90,5 @@ def _caveats(fit: Fit) -> Iterator[str]:
     yield from fit.summary().notes
 
 
-def _short(value: float, digits: int = 4) -> str:
+def _short(value: float, digits: int = SHORT) -> str:
     return number(value, digits)

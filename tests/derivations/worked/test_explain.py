@@ -1,3 +1,6 @@
+import re
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -6,7 +9,7 @@ from derivations import explain
 from derivations.cli import app
 from derivations.kernel import evaluate, symbol
 from derivations.kernel.terms import Named
-from derivations.worked.blocks import Line, Table
+from derivations.worked.blocks import Line, Table, number
 from numeric import RegressionError, datasets, glm, lm
 
 CARS = datasets.load("mtcars")
@@ -40,6 +43,44 @@ def test_the_numbers_put_into_each_formula_give_its_value(fit):
             part: symbol(part.name) for part in body.walk() if isinstance(part, Named) and part.name in line.given
         }
         assert float(evaluate(body.subs(leaves), **line.given)) == pytest.approx(line.value)
+
+
+YEARS = {"year": [2001.25, 2002.5, 2004.1, 2007.3, 2011.9], "y": [31.7, 33.1, 34.2, 37.9, 41.8]}
+
+
+@pytest.mark.parametrize("fit", [*LINEAR[:-2], lm("y ~ year", YEARS)], ids=lambda fit: fit.formula)
+def test_a_calculator_gets_each_value_from_the_rounded_numbers_that_are_shown(fit):
+    worked = [sides for line in lines(fit) if len(sides := line.sides(latex=False)) == 4 and "…" not in sides[2]]
+    assert len(worked) >= 3
+    for *_, numbers, value in worked:
+        typed = re.sub(r"√([\d.]+|\(.*?\))", r"(\1**0.5)", numbers).replace("−", "-").replace("×", "*")
+        assert number(eval(typed)) == value
+
+
+def test_an_odds_ratio_near_one_has_the_digits_to_show_it():
+    fit = glm("am ~ grams", CARS.assign(grams=CARS.wt * 453_592), family="binomial")
+    text = " ".join(str(explain(fit)).split())
+    shown = re.search(r"= (\S+) times as large \(95% Wald interval: (\S+) to (\S+)\)", text).groups()
+    changes = [float(Fraction(each) - 1) for each in shown]
+    assert changes == pytest.approx(list(fit.odds_ratios(method="wald").loc["grams"] - 1), rel=0.01)
+
+
+@pytest.mark.parametrize("fit", [*LINEAR, *LOGISTIC], ids=lambda fit: fit.formula)
+def test_a_name_with_a_subscript_is_only_ever_in_a_formula(fit):
+    assert not [block for block in explain(fit).blocks if isinstance(block, str) and re.search(r"(df|SS)_", block)]
+
+
+def test_a_wide_table_is_cut_between_its_columns():
+    table = Table(["first"], [(letter * 20, ["1"]) for letter in "abcde"])
+    assert [len(part.columns) for part in table.parts(72)] == [3, 2]
+    assert [column for part in table.parts(10) for column in part.columns] == table.columns
+
+
+def test_a_handout_of_simulated_data_says_so(tmp_path):
+    response, predictor = datasets.load("gaskets").select_dtypes("float").columns[:2]
+    words = ["explain", "gaskets", f"{response} ~ {predictor}", "-o", str(tmp_path / "steps.html")]
+    assert CliRunner().invoke(app, words).exit_code == 0
+    assert "data are simulated" in (tmp_path / "steps.html").read_text(encoding="utf-8")
 
 
 def test_a_line_is_worked_from_its_deviations():
