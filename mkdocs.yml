@@ -27,6 +27,7 @@ nav:
           - book/laws.md
           - book/correlated.md
           - book/groups.md
+          - book/unbalanced.md
           - book/adjustment.md
           - book/influence.md
           - book/likelihood.md

@@ -18,6 +18,7 @@ CHAPTERS = (
     "laws",
     "correlated",
     "groups",
+    "unbalanced",
     "adjustment",
     "influence",
     "likelihood",

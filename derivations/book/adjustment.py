@@ -22,6 +22,7 @@ from derivations.kernel import (
     vector,
 )
 
+from .devices import exceeds
 from .matrix_form import FULL_RANK, SSE, G, X, b, beta, e, k, last_unit_vector, y
 from .projection import INTERCEPT, M, s
 
@@ -47,12 +48,16 @@ def frisch_waugh_lovell(page: Page) -> Theorem:
     page.then(inverse(Z.T * M * Z) * Z.T * M * y, "M′M is M")
     kept = page.let("beta_tilde", G * X.T * (y - Z * added), "then fit X to what Z leaves")
     left = y - X * kept - Z * added
-    same = page.equal(left, e - Z_left * added, "the residuals of the whole model are those of the short fit")
-    page.equal(X.T * left, 0, "X′M is zero")
-    page.equal(Z.T * left, 0, "and these are the short fit's normal equations, so both sets hold")
-    loss = page.let("D", squared_length(y - X * beta - Z * gamma), "the squared error of the whole model")
+    same = page.equal(left, e - Z_left * added, "put in β̃: the whole model has the residuals of the short fit")
+    page.equal(X.T * left, 0, "both terms on the right start with M, and X′M is zero")
+    page.equal(Z.T * left, 0, "as Z′M is Z̃′, these are the short fit's normal equations")
+    loss = page.let("D", squared_length(y - X * beta - Z * gamma), "the squared error of any β for X and γ for Z")
     gap = squared_length(X * (beta - kept) + Z * (gamma - added))
-    page.equal(loss, loss.subs({beta: kept, gamma: added}) + gap, "so it splits with no cross term")
+    page.equal(
+        loss,
+        loss.subs({beta: kept, gamma: added}) + gap,
+        "add and subtract this fit: by those two lines there is no cross term",
+    )
     smallest = page.minimum(
         loss, at={beta: kept, gamma: added}, gap=gap, why="any other coefficients add a squared length"
     )
@@ -74,26 +79,30 @@ def omitted_variable_bias(page: Page) -> Theorem:
 
 @derivation("The variance inflation factor", assuming=[*NEW_COLUMN, INTERCEPT])
 def variance_inflation(page: Page) -> Theorem:
-    """The better the other predictors can imitate z, the less is left to estimate its coefficient from."""
+    """The better the other predictors can imitate z, the less is left to estimate its coefficient from.
+
+    The model has an intercept: some combination c of the columns of X is all ones.
+    """
     page.let(z_left, "what the other predictors cannot explain of z")
-    spread = named("SS_ZZ", squared_length(z - (ones.T * z / n) * ones))
-    explained = squared_length(z - z_left - (ones.T * z / n) * ones)
-    page.at_least(spread, squared_length(z_left), gap=explained, why="the partition, with z as the response")
+    z_bar = page.let("z_bar", ones.T * z / n, "the mean of z")
+    spread = page.let("SS_ZZ", squared_length(z - z_bar * ones), "how much z varies")
+    explained = squared_length(z - z_left - z_bar * ones)
+    page.then(squared_length(z_left) + explained, "SST = SSE + SSR, with z as the response")
+    page.at_least(spread, squared_length(z_left), gap=explained, why="a squared length is not negative")
     share = named("R2_z", 1 - squared_length(z_left) / spread, latex="R_{z}^{2}", text="R²_z")
     page.let(share, "the R² of z on the other predictors")
     VIF = page.let("VIF", 1 / (1 - share), "the variance inflation factor")
     estimate = page.let(
         "gamma_hat",
         gamma_hat.body.subs({y: X * beta + symbol("gamma") * z + epsilon}),
-        "z's coefficient, by Frisch–Waugh–Lovell",
+        "the estimate of z's coefficient γ, by Frisch–Waugh–Lovell",
     )
+    page.then(symbol("gamma") + z_left.T * epsilon / squared_length(z_left), "z̃′X is zero, and z̃′z is ‖z̃‖²")
     page.equal(errors.variance(estimate), sigma**2 / squared_length(z_left), "the variance of a′ε is σ²‖a‖²")
-    inflated = page.then((sigma**2 / spread) * VIF, "σ²/SS_ZZ is what it would be with z alone")
-    return page.conclude(
-        VIF,
-        inflated,
-        page.at_least(VIF, 1, gap=explained / squared_length(z_left), why="so the others can only add to it"),
-    )
+    inflated = page.then((sigma**2 / spread) * VIF, "VIF is SS_ZZ/‖z̃‖²; with z alone, the variance is σ²/SS_ZZ")
+    gap = explained / squared_length(z_left)
+    never_less = exceeds(page, VIF, 1, gap, "divide the parts of SS_ZZ by ‖z̃‖²", "so the others can only add to it")
+    return page.conclude(VIF, inflated, never_less)
 
 
 @derivation("Adding one column", assuming=NEW_COLUMN)
@@ -103,13 +112,13 @@ def add_one(page: Page) -> Theorem:
     page.let(gamma_hat, "its coefficient, by Frisch–Waugh–Lovell")
     moved = page.let("beta_tilde", b - G * X.T * z * gamma_hat, "the other coefficients make room for it")
     left = y - X * moved - z * gamma_hat
-    page.equal(X.T * left, 0, "the new residuals are at right angles to X")
-    page.equal(z.T * left, 0, "and to z, so this is the least-squares fit")
+    page.equal(left, e - z_left * gamma_hat, "the new residuals, from the old")
+    page.equal(X.T * left, 0, "X′e and X′z̃ are zero")
+    page.equal(z.T * left, 0, "z′e is z̃′y, and z′z̃ is ‖z̃‖². These are the normal equations, so the fit is the best")
     after = page.let(named("SSE_z", squared_length(left)), "its squared error")
-    page.then(squared_length(e - z_left * gamma_hat), "the new residuals, from the old")
-    return page.conclude(
-        gamma_hat, moved, after, page.equal(after, SSE - (z.T * e) ** 2 / squared_length(z_left), "multiply out")
-    )
+    page.then(SSE - 2 * gamma_hat * (z.T * e) + gamma_hat**2 * squared_length(z_left), "multiply out; z̃′e is z′e")
+    smaller = page.then(SSE - (z.T * e) ** 2 / squared_length(z_left), "γ̂ is z′e/‖z̃‖²")
+    return page.conclude(gamma_hat, moved, after, smaller)
 
 
 u = vector("u", k, sample=last_unit_vector)  # 1 at coefficient j, 0 elsewhere
@@ -148,14 +157,14 @@ def drop_one(page: Page) -> Theorem:
     page.let(b_j, "the coefficient to drop")
     page.let(v_j, "its entry on the diagonal of the inverse")
     moved = page.let("beta_tilde", b - G * u * (b_j / v_j), "move β̂ until that coefficient is zero")
-    page.equal(u.T * moved, 0, "as it now is")
+    page.equal(u.T * moved, 0, "u′(X′X)⁻¹u is vⱼ, so β̂ⱼ cancels")
     without = page.let(named("SSE_j", squared_length(y - X * moved)), "the squared error there")
     page.then(SSE + squared_length(X * G * u) * (b_j / v_j) ** 2, "X′e is zero, so there is no cross term")
     cost = page.then(SSE + b_j**2 / v_j, "the squared length is vⱼ")
     other = named("beta", beta - G * u * (u.T * beta / v_j), latex=r"\beta_{*}", text="β*")
     page.let(other, "as β varies, this takes every value whose coefficient j is zero")
-    page.at_least(
-        squared_length(y - X * other), without, gap=squared_length(X * (other - moved)), why="none of them does better"
-    )
+    how = "X′ turns the residuals of β̃ into a multiple of u, and u′(β* − β̃) is zero: there is no cross term"
+    gap = squared_length(X * (other - moved))
+    exceeds(page, squared_length(y - X * other), without, gap, how, "so none of them does better")
     t = page.let("t_j", b_j / (s * sqrt(v_j)), "the coefficient, in standard errors")
     return page.conclude(moved, cost, page.equal((without - SSE) / s**2, t**2, "the partial F statistic is its square"))

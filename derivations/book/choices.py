@@ -46,7 +46,7 @@ def softmax(page: Page) -> Theorem:
     whole = page.equal(total(p, LEVEL), 1, "the shares add to 1")
     odds = page.equal(p / q, exp(eta - reindex(eta, LEVEL, OTHER)), "in the odds of one against another, S cancels")
     c = symbol("c")
-    shift = page.equal(exp(eta - c) / total(exp(eta - c), LEVEL), p, "a constant taken from every η cancels too")
+    shift = page.equal(exp(eta - c) / total(exp(eta - c), LEVEL), p, "a constant c taken from every η cancels too")
     log_total = named("log_total", log(S))
     page.function(
         "multinomial_probability",
@@ -64,7 +64,9 @@ def multinomial_score_and_hessian(page: Page) -> Theorem:
 
     So the log-likelihood is concave. For the coefficients, multiply the score by the row's x, and the Hessian by xx′.
     """
-    page.equal(total(y * log(p), LEVEL), row.body, "the log of the probability of what happened; the y add to 1")
+    page.equal(
+        total(y * log(p), LEVEL), row.body, "the log of the probability of what happened; the K values of y add to 1"
+    )
     page.let(row, "this is the row's log-likelihood")
     score = page.equal(row.diff(eta), y - p, "the slope of log S is p")
     second = row.diff(eta, reindex(eta, LEVEL, OTHER))

@@ -22,6 +22,7 @@ from derivations.kernel.cases import minimum
 
 from . import logistic
 from .counts import poisson_deviance
+from .devices import exceeds
 from .floating import expm1, exprel
 from .groups import GROUP, MEMBER, ONE_WAY, SSE, SSR, effect, epsilon, group_mean, mu, size, y
 from .proportions import BINOMIAL, PROPORTION, rest
@@ -45,9 +46,10 @@ def contrast_of_means(page: Page) -> Theorem:
 
 @derivation("Tukey's method: a pair's t is a studentised range", assuming=[s > 0])
 def tukey_range(page: Page) -> Theorem:
-    """Let each group have r rows. The largest t among all pairs is that of the two means furthest apart.
+    """Let each group have r rows, and let s estimate the errors' standard deviation.
 
-    So no pair passes a limit unless the range does, and the law of the range gives one limit for them all.
+    The largest t among all pairs is that of the two means furthest apart. So no pair passes a limit unless the range
+    does, and the law of the range gives one limit for them all.
     """
     d = symbol("d")
     q = page.let("q", absolute(d) / (s / sqrt(r)), "the distance d between two means, in standard errors of one mean")
@@ -75,9 +77,10 @@ def scheffe_bound(page: Page) -> Theorem:
     page.let(V, "its variance, in units of σ²")
     gap = total(size * (effect - L * c / (size * V)) ** 2, GROUP)
     page.equal(SSR, L**2 / V + gap, "split the effects into a multiple of cᵢ/nᵢ and what is left")
-    statistic = page.let("t", L / (s * sqrt(V)), "the contrast, counted in standard errors")
+    statistic = page.let("t", L / (s * sqrt(V)), "the contrast, counted in standard errors; s estimates σ")
     F = page.let("F", SSR / r / s**2, "the factor's F statistic")
-    bound = page.at_least(F, statistic**2 / r, gap=gap / (r * s**2), why="what is left is a sum of squares")
+    how, why = "divide the two parts of SSR by rs²", "what is left is a sum of squares"
+    bound = exceeds(page, F, statistic**2 / r, gap / (r * s**2), how, why)
     as_f = named("F_c", statistic**2 / r)
     page.function("scheffe_statistic", "A contrast's t, on the scale of F.", {"t": statistic, "rank": r}, as_f)
     page.function(

@@ -18,11 +18,11 @@ shape, theta = symbol("nu"), symbol("theta")
 
 def _in_the_family(page: Page, name: str, row: Term, mean: Term, b: Term, variance: Term) -> Relation:
     """Prove that a log-likelihood is yθ − b(θ), where b′ is the mean and b″ the variance function."""
-    mean = page.let("mu", mean, f"for the {name}, write the mean in terms of θ")
+    mean = page.let(f"mu_{name}", mean, f"for the {name}, write the mean in terms of θ")
     spelling = {"latex": rf"\ell_{{\mathrm{{{name}}}}}", "text": f"ℓ_{name}"}
     page.let(named(f"ell_{name}", row.subs({mu: mean}), **spelling), "the terms of its log-likelihood that have μ")
     form = page.then(y * theta - b, "put in the mean")
-    b = page.let("b", b, "what is taken from yθ has no y in it")
+    b = page.let(f"b_{name}", b, "what is taken from yθ has no y in it")
     page.equal(b.diff(theta), mean, "the slope of b is the mean")
     page.equal(b.diff(theta, theta), variance.subs({mu: mean}), "and its curvature is the variance function")
     return form

@@ -5,19 +5,32 @@ What happens when a predictor tells the outcomes apart perfectly, and what can b
 
 from fractions import Fraction
 
-from derivations.kernel import Page, Theorem, derivation, eq, log, named, symbol, total
+from derivations.kernel import (
+    Page,
+    Theorem,
+    derivation,
+    determinant,
+    diagonal,
+    eq,
+    inverse,
+    log,
+    named,
+    symbol,
+    total,
+    trace,
+)
 
-from .devices import at_least_first_term, evaluated, in_first_row
-from .line import x, y
+from .devices import at_least_first_term, in_first_row
+from .line import y
 from .logistic import ell, logistic
 from .logistic import eta as log_odds
+from .matrix_form import X, k
 from .newton import likelihood, p, t, v, w
+from .projection import row_of_X
 
 HALF = Fraction(1, 2)
 s, m = symbol("s"), symbol("m")
 margin = named("g", (2 * y - 1) * v)
-S0, S1, S2 = named("S0", total(w)), named("S1", total(w * x)), named("S2", total(w * x**2))
-D = named("D", S0 * S2 - S1**2)
 
 
 @derivation(
@@ -56,28 +69,35 @@ def firth_proportion(page: Page) -> Theorem:
     page.then((s + HALF) * log(p) + (m - s + HALF) * log(1 - p) + log(m) / 2, "split the logarithm")
     score = page.equal(penalised.diff(log_odds), s + HALF - (m + 1) * p, "events less expected events, as before")
     estimate = page.let("eta_hat", log((s + HALF) / (m - s + HALF)), "the log-odds with a half added to each count")
-    page.equal(evaluated(p, {log_odds: estimate}), (s + HALF) / (m + 1), "their probability")
-    return page.conclude(score, estimate, page.equal(score.right.subs({log_odds: estimate}), 0, "so the slope is zero"))
+    chance = page.let("p_hat", logistic(estimate), "their probability")
+    page.then((s + HALF) / (m + 1), "multiply above and below by s + ½")
+    return page.conclude(score, estimate, page.equal(s + HALF - (m + 1) * chance, 0, "so the slope is zero there"))
 
 
-@derivation("Firth's adjusted score for a line", assuming=[D > 0])
+W = named("W", diagonal(w))
+J = named("J", X.T * W * X)
+
+
+@derivation("Firth's adjusted score", assuming=[determinant(J) > 0])
 def firth_score(page: Page) -> Theorem:
-    """Each row gets h more trials, half of them events, where h is its leverage. The leverages add to 2.
+    """Each row gets h more trials, half of them events, where h is its leverage. The leverages add to k.
 
-    The information is now the determinant of X′WX. As before, a step t moves row i's log-odds by t·vᵢ: take v = 1 for
-    the intercept, and v = x for the slope.
+    The information is now the determinant of X′WX. As before, a step t moves row i's log-odds by t·vᵢ: for the score of
+    a coefficient, take its column as v.
     """
     page.let(w, "the weight of row i")
-    page.equal(w.diff(t), w * (1 - 2 * p) * v, "its slope, by the product rule")
-    page.let(S0, "the first entry of X′WX")
-    page.let(S1, "the entry off its diagonal")
-    page.let(S2, "and the last")
-    page.let(D, "the determinant")
-    h = page.let("h", w * (S2 - 2 * S1 * x + S0 * x**2) / D, "the leverage of row i in the weighted fit")
-    two = page.equal(total(h), 2, "the sum of the numerators is 2D")
-    page.equal(D.diff(t), S0.diff(t) * S2 - 2 * S1 * S1.diff(t) + S0 * S2.diff(t), "the product rule")
-    page.then(D * total(h * (1 - 2 * p) * v), "put in the slope of w, and gather the three sums into one")
-    penalised = page.let("F", likelihood + log(D) / 2, "the penalised log-likelihood")
-    page.equal(penalised.diff(t), total(v * (y - p)) + D.diff(t) / (2 * D), "differentiate")
-    page.then(total(v * (y - p + h * (HALF - p))), "join the sums")
-    return page.conclude(two, page.then(total(v * (y + h / 2 - (1 + h) * p)), "events less expected events again"))
+    slope = page.equal(w.diff(t), w * (1 - 2 * p) * v, "its slope, by the product rule").right
+    page.let(W, "the weights, down the diagonal of a matrix")
+    page.let(J, "the information matrix")
+    page.let(row_of_X, "row i of X, as a column; uᵢ is 1 in row i and 0 elsewhere")
+    spread = row_of_X.T * inverse(J) * row_of_X
+    h = page.let("h", w * spread, "the leverage of row i in the weighted fit")
+    page.equal(total(h), trace(inverse(J) * X.T * W * X), "x′Ax is tr Axx′, and the sum of wxx′ is X′WX")
+    whole = page.then(k, "J cancels its inverse, and leaves an identity with k rows")
+    volume = page.let("L", log(determinant(J)), "the logarithm of the information")
+    why = "the slope of log det J is the trace of J⁻¹ times the slope of J"
+    page.equal(volume.diff(t), trace(inverse(J) * X.T * diagonal(slope) * X), why)
+    page.then(total(h * (1 - 2 * p) * v), "write the trace as a sum over the rows, as above")
+    penalised = page.let("F", likelihood + volume / 2, "the penalised log-likelihood")
+    page.equal(penalised.diff(t), total(v * (y - p + h * (HALF - p))), "the slope of ℓ is Σv(y − p); join the sums")
+    return page.conclude(whole, page.then(total(v * (y + h / 2 - (1 + h) * p)), "events less expected events again"))

@@ -3,6 +3,7 @@
 Do the groups differ by more than their members differ among themselves?
 """
 
+from collections.abc import Mapping
 from functools import reduce
 from operator import add
 
@@ -19,7 +20,6 @@ from derivations.kernel import (
     column,
     count,
     derivation,
-    eq,
     mean,
     named,
     symbol,
@@ -27,10 +27,16 @@ from derivations.kernel import (
 )
 from derivations.kernel.lemmas import CHI_SQUARED, INDEPENDENCE, NORMAL, SNEDECOR
 from derivations.kernel.terms import ONE, ZERO
+from derivations.kernel.theorem import Statement
 
+from .devices import exceeds
+from .laws import LINEAR
 from .sampling import random, sigma
 
 a, b, r = count("a"), count("b"), count("r")
+
+WITHIN_IS_APART = "this is made of means, and a mean is uncorrelated with the deviations from it"
+RATIO = "σ² cancels from the ratio of two independent χ², each over its degrees of freedom"
 
 # One factor: group i has nᵢ members.
 GROUP = Index("i", a)
@@ -73,15 +79,11 @@ WITHIN_CELLS = named("SSE", total((z - cell) ** 2, A, B, REPLICATE))
 MSE = named("MSE", WITHIN_CELLS / (a * b * (r - 1)))
 
 
-def _balanced(*entries: str) -> dict[str, str]:
-    reason = "The source allows cells of any size, where its partition is false. Only equal cells are covered here."
-    return dict.fromkeys(entries, reason)
-
-
 @derivation("One factor: least squares gives the group means", references=["anova1-ols"])
 def group_means(page: Page) -> Theorem:
-    """Member j of group i has the value yᵢⱼ. The model gives each group a mean μᵢ, and sizes may differ."""
+    """There are a groups. Group i has nᵢ members, and the model gives it a mean μᵢ. Its member j has the value yᵢⱼ."""
     page.let(group_mean, "the mean of group i")
+    page.let(SSE, "the squared error of the groups' own means")
     D = page.let("D", total((y - mu) ** 2, GROUP, MEMBER), "the squared error of any means μᵢ")
     page.then(total(((y - group_mean) + (group_mean - mu)) ** 2, GROUP, MEMBER), "add and subtract the group's mean")
     gap = total(size * (group_mean - mu) ** 2, GROUP)
@@ -119,7 +121,7 @@ def one_way_f(page: Page) -> Theorem:
     D = page.let("D", total((y - m - shift) ** 2, GROUP, MEMBER), "the squared error of any level and effects")
     gap = total(size * (level + effect - m - shift) ** 2, GROUP)
     left = total((y - level - effect) ** 2, GROUP, MEMBER)
-    page.then(left + gap, "the two estimates add up to the group's mean")
+    page.then(left + gap, "the two estimates add up to the group's mean, so split it as before")
     full = page.minimum(D, at={m: level, shift: effect}, gap=gap, why="so they are the least-squares estimates")
     flat = page.let("D0", total((y - m) ** 2, GROUP, MEMBER), "the squared error with no effects")
     page.then(SST + N * (level - m) ** 2, "deviations from the grand mean add to zero")
@@ -128,6 +130,13 @@ def one_way_f(page: Page) -> Theorem:
     partial = page.then(((SST - left) / (a - 1)) / (left / (N - a)), "so it is the partial F of these two fits")
     by_effects = page.then((total(size * effect**2, GROUP) / (a - 1)) / (left / (N - a)), "in terms of the estimates")
     return page.conclude(effect, balance, full, reduced, F, partial, by_effects)
+
+
+def _moments_of_an_effect(page: Page) -> Relation:
+    errors, estimate = Errors({epsilon: sigma**2}), random(effect, ONE_WAY)
+    page.equal(errors.mean(estimate), delta, "the errors have mean zero, so an estimated effect is unbiased")
+    why = "the two means have variances σ²/nᵢ and σ²/N, and their nᵢ shared errors give them the covariance σ²/N"
+    return page.equal(errors.variance(estimate), sigma**2 * (1 / size - 1 / N), why)
 
 
 @derivation("One factor: what the mean squares estimate", assuming=[a > 1, a < N])
@@ -140,10 +149,11 @@ def one_way_mean_squares(page: Page) -> Theorem:
     page.let(mu_bar, "the true grand mean")
     page.let(delta, "the true effect of group i")
     signal = total(size * delta**2, GROUP)
+    _moments_of_an_effect(page)
     page.equal(
         expected(between),
         signal + total(size * (sigma**2 / size - sigma**2 / N), GROUP),
-        "an estimated effect has mean δᵢ and variance σ²/nᵢ − σ²/N",
+        "SSR is Σnᵢδ̂ᵢ², and a mean square is the squared mean plus the variance",
     )
     return page.conclude(
         noise, page.equal(expected(between / (a - 1)), sigma**2 + signal / (a - 1), "the last sum is (a − 1)σ²")
@@ -162,23 +172,26 @@ def one_way_law(page: Page) -> Theorem:
     page.let(mu_bar, "the true grand mean")
     page.let(delta, "the true effect of group i, so that μᵢ is μ̄ + δᵢ")
     balance = page.equal(total(size * delta, GROUP), 0, "the effects balance")
-    page.equal(errors.mean(estimate), delta, "an estimated effect is unbiased")
-    spread = page.equal(errors.variance(estimate), sigma**2 * (1 / size - 1 / N), "a group is part of the grand mean")
-    normal = page.cite(NORMAL, Law(estimate, "N", (delta, spread.right)), errors=errors)
+    spread = _moments_of_an_effect(page)
+    normal = page.cite(NORMAL, Law(estimate, "N", (delta, spread.right)), errors=errors, why=LINEAR)
     between = page.let("Q", total(size * (estimate - delta) ** 2, GROUP), "SSR, measured from the true effects")
     level = N * (random(grand_mean, ONE_WAY) - mu_bar) ** 2
     page.equal(total(epsilon**2, GROUP, MEMBER), level + between + within, "the partition, for the errors alone")
-    why = "Q is the errors' squared length in a − 1 of their N dimensions"
+    why = "means and deviations from them are projections, and Q takes a − 1 dimensions: the effects balance"
     above = page.cite(CHI_SQUARED, Law(between / sigma**2, "chi2", (a - 1,)), errors=errors, why=why)
-    page.cite(CHI_SQUARED, Law(within / sigma**2, "chi2", (N - a,)), errors=errors, why="and SSE in N − a")
-    page.cite(INDEPENDENCE, Independent(between, within), errors=errors, why="the two are at right angles")
+    why = "the first part takes one of the N dimensions, which leaves N − a"
+    page.cite(CHI_SQUARED, Law(within / sigma**2, "chi2", (N - a,)), errors=errors, why=why)
+    page.cite(INDEPENDENCE, Independent(between, within), errors=errors, why=WITHIN_IS_APART)
     ratio = Law((between / (a - 1)) / (within / (N - a)), "F", (a - 1, N - a))
-    return page.conclude(delta, balance, normal, between, above, page.cite(SNEDECOR, ratio, errors=errors))
+    return page.conclude(delta, balance, normal, between, above, page.cite(SNEDECOR, ratio, errors=errors, why=RATIO))
 
 
-@derivation("Two factors, balanced: the estimates", partly=_balanced("anova2-ols"))
+@derivation("Two factors, balanced: the estimates")
 def two_way_estimates(page: Page) -> Theorem:
-    """The model gives cell (i, j) the mean μ + αᵢ + βⱼ + γᵢⱼ. Each kind of effect adds to zero over each factor."""
+    """The model gives cell (i, j) the mean μ + αᵢ + βⱼ + γᵢⱼ. Each kind of effect adds to zero over each factor.
+
+    The factors have a and b levels.
+    """
     page.let(cell, "the mean of a cell's r observations")
     page.let(mu_hat, "the mean of everything")
     page.let(alpha_hat, "how far level i of the first factor is above it")
@@ -190,6 +203,7 @@ def two_way_estimates(page: Page) -> Theorem:
         page.equal(total(gamma_hat, A), 0, "so the interactions add to zero down each column"),
         page.equal(total(gamma_hat, B), 0, "and along each row"),
     ]
+    page.let(WITHIN_CELLS, "the squared error of the cells' own means")
     means = named("mu", symbol("mu") + column("alpha", A) + column("beta", B) + column("gamma", A, B))
     page.let(means, "any other values give these cell means")
     D = page.let("D", total((z - means) ** 2, A, B, REPLICATE), "and this squared error")
@@ -199,7 +213,7 @@ def two_way_estimates(page: Page) -> Theorem:
     return page.conclude(mu_hat, alpha_hat, beta_hat, gamma_hat, *balanced, D, smallest)
 
 
-@derivation("Two factors, balanced: the total has four parts", references=["anova2-pss"])
+@derivation("Two factors, balanced: the total has four parts")
 def two_way_partition(page: Page) -> Theorem:
     """Every cell must have the same number of observations, r."""
     page.let(SSA, "the first factor: each of its effects is in br observations")
@@ -216,9 +230,7 @@ def two_way_partition(page: Page) -> Theorem:
     )
 
 
-@derivation(
-    "Two factors, balanced: the F statistics", assuming=[a > 1, b > 1, r > 1, MSE > 0], partly=_balanced("anova2-fols")
-)
+@derivation("Two factors, balanced: the F statistics", assuming=[a > 1, b > 1, r > 1, MSE > 0])
 def two_way_f(page: Page) -> Theorem:
     """Each sum of squares is what one kind of effect takes off the error, whichever factor enters the model first."""
     m, alpha, beta = symbol("mu"), column("alpha", A), column("beta", B)
@@ -228,15 +240,22 @@ def two_way_f(page: Page) -> Theorem:
         return D.subs({m: mu_hat, alpha: first, beta: second})
 
     gap = r * total((mu_hat + alpha_hat + beta_hat - m - alpha - beta) ** 2, A, B)
-    smallest = page.at_least(D, error(alpha_hat, beta_hat), gap=gap, why="the same estimates make it smallest")
+    how = "add and subtract μ̂ + α̂ᵢ + β̂ⱼ: what that leaves adds to zero in each row and column, so no cross term stays"
+    smallest = exceeds(page, D, error(alpha_hat, beta_hat), gap, how, "so the same estimates make it smallest")
     first = page.equal(
-        error(ZERO, ZERO) - error(alpha_hat, ZERO), SSA, "what the first factor gains if it enters first"
+        error(ZERO, ZERO) - error(alpha_hat, ZERO),
+        SSA,
+        "by the partition, leaving out an effect adds its sum of squares",
     )
-    page.equal(error(ZERO, beta_hat) - error(alpha_hat, beta_hat), SSA, "it gains the same if it enters second")
-    second = page.equal(error(alpha_hat, ZERO) - error(alpha_hat, beta_hat), SSB, "what the second factor gains")
-    both = page.equal(error(alpha_hat, beta_hat) - WITHIN_CELLS, SSAB, "the interaction gains the rest")
+    page.equal(
+        error(ZERO, beta_hat) - error(alpha_hat, beta_hat), SSA, "whether or not the other factor is in the model"
+    )
+    second = page.equal(error(alpha_hat, ZERO) - error(alpha_hat, beta_hat), SSB, "likewise for the second factor")
+    both = page.equal(error(alpha_hat, beta_hat) - WITHIN_CELLS, SSAB, "and for the interaction")
     gained = page.equal(
-        total(z**2, A, B, REPLICATE) - error(ZERO, ZERO), a * b * r * mu_hat**2, "and the level gains this on nothing"
+        total(z**2, A, B, REPLICATE) - error(ZERO, ZERO),
+        a * b * r * mu_hat**2,
+        "and, by the shortcut form, for the level",
     )
     fitted = page.let("y_hat", mu_hat + alpha_hat + beta_hat + gamma_hat, "the fitted value")
     page.then(cell, "it is the cell's mean")
@@ -259,15 +278,20 @@ true_cell, cell_error = column("mu", A, B), column("epsilon", A, B, REPLICATE)
 TWO_WAY: dict[Term, Term] = {z: named("y", true_cell + cell_error)}
 
 
-@derivation(
-    "Two factors, balanced: the F tests",
-    assuming=[a > 1, b > 1, r > 1, sigma > 0, random(MSE, TWO_WAY) > 0],
-    partly=_balanced("anova2-cochran", "anova2-fme", "anova2-fia", "anova2-fgm"),
-)
+@derivation("Two factors, balanced: the F tests", assuming=[a > 1, b > 1, r > 1, sigma > 0, random(MSE, TWO_WAY) > 0])
 def two_way_laws(page: Page) -> Theorem:
     """With independent normal errors, each of these has an F law. If its true effects are zero, it is the table's F."""
+    truths = split(true_cell)
+    reasons = (
+        "the true level, from the cells' true means",
+        "the true effects",
+        "of both factors",
+        "and of their interaction",
+    )
+    for truth, why in zip(truths, reasons, strict=True):
+        page.let(truth, why)
     estimates = (random(each, TWO_WAY) for each in (mu_hat, alpha_hat, beta_hat, gamma_hat))
-    level, first, second, both = (found - true for found, true in zip(estimates, split(true_cell), strict=True))
+    level, first, second, both = (found - true for found, true in zip(estimates, truths, strict=True))
     parts = {
         page.let("Q0", a * b * r * level**2, "the miss in the level: one square"): ONE,
         page.let("Q_A", b * r * total(first**2, A), "SSA, measured from the true effects"): a - 1,
@@ -276,45 +300,21 @@ def two_way_laws(page: Page) -> Theorem:
     }
     errors = Errors({cell_error: sigma**2}, normal=True)
     within, df = random(WITHIN_CELLS, TWO_WAY), a * b * (r - 1)
-    ranks = [*parts.items(), (within, df)]
-    page.equal(total(cell_error**2, A, B, REPLICATE), reduce(add, dict(ranks)), "the partition, for the errors")
-    squares = [page.cite(CHI_SQUARED, Law(part / sigma**2, "chi2", (rank,)), errors=errors) for part, rank in ranks]
-    for part in parts:
-        page.cite(INDEPENDENCE, Independent(part, within), errors=errors)
-    laws = (
-        Law((part if rank == ONE else part / rank) / random(MSE, TWO_WAY), "F", (rank, df))
-        for part, rank in parts.items()
-    )
-    return page.conclude(*parts, *squares, *(page.cite(SNEDECOR, law, errors=errors) for law in laws))
+    page.equal(total(cell_error**2, A, B, REPLICATE), reduce(add, parts) + within, "the partition, for the errors")
+    return page.conclude(*parts, *f_laws(page, parts, within, df, errors))
 
 
-@derivation("Two factors, unbalanced: the parts need not add up", references=["anova2-pss"])
-def unbalanced_partition(page: Page) -> Theorem:
-    """Let cell (i, j) have nᵢⱼ observations, and take each mean over the observations that it covers.
+def f_laws(page: Page, parts: Mapping[Named, Term], within: Term, df: Term, errors: Errors) -> list[Statement]:
+    """Cite the χ² laws of some sums of squared effects and of the error within cells, and the F laws of the ratios."""
 
-    The factors are then correlated, and each can claim some of the same variation. So anova2-pss, which is stated for
-    cells of any size, is false.
-    """
-    sizes = count("n", A, B)
-    member = Index("k", sizes)
-    value = column("y", A, B, member)
+    def chi_squared(squares: Term, rank: Term, why: str) -> Statement:
+        return page.cite(CHI_SQUARED, Law(squares / sigma**2, "chi2", (rank,)), errors=errors, why=why)
 
-    def average(*over: Index) -> Term:
-        return total(value, *over, member) / total(sizes, *over)
-
-    def squares(name: str, deviation: Term, why: str) -> Named:
-        return page.let(name, total(deviation**2, A, B, member), why)
-
-    own = page.let("y_bar", mean(value, member), "the mean of a cell")
-    row = page.let(named("y_row", average(B), latex=r"\bar{y}_{#\cdot}", text="ȳ#·"), "of a level of the first factor")
-    col = page.let(named("y_column", average(A), latex=r"\bar{y}_{\cdot #}", text="ȳ·#"), "of a level of the second")
-    grand = page.let("y_bar", average(A, B), "and of everything")
-    parts = (
-        squares("SSA", row - grand, "the first factor")
-        + squares("SSB", col - grand, "the second factor")
-        + squares("SSAB", own - row - col + grand, "their interaction")
-        + squares("SSE", value - own, "the variation within cells")
-    )
-    whole = squares("SST", value - grand, "the total")
-    uneven = {"a": 2, "b": 2, "n": [[2, 1], [1, 1]]}
-    return page.conclude(page.refute(eq(whole, parts), "one extra observation is enough", example=uneven))
+    why = "it is a projection of the errors, with a dimension for each of its effects that is free"
+    laws = [chi_squared(part, rank, why) for part, rank in parts.items()]
+    laws.append(chi_squared(within, df, "each cell has one dimension fewer than it has observations"))
+    for part, rank in parts.items():
+        page.cite(INDEPENDENCE, Independent(part, within), errors=errors, why=WITHIN_IS_APART)
+        ratio = Law((part if rank == ONE else part / rank) / (within / df), "F", (rank, df))
+        laws.append(page.cite(SNEDECOR, ratio, errors=errors, why=RATIO))
+    return laws

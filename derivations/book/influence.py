@@ -26,6 +26,7 @@ from derivations.kernel import (
     vector,
 )
 
+from .devices import exceeds
 from .matrix_form import FULL_RANK, SSE, X, b, beta, e, first_unit_vector, k, y
 from .projection import H, M, h_ii, row_of_X, s
 from .sampling import random
@@ -42,7 +43,6 @@ miss = named("e_out", y_i - x_i.T * b_out, latex="e_{(i)}", text="e₍ᵢ₎")
 SSE_out = named("SSE_out", squared_length(y - X * b_out) - miss**2, latex=r"\mathrm{SSE}_{(i)}", text="SSE₍ᵢ₎")
 
 sigma, epsilon, epsilon0 = symbol("sigma"), vector("epsilon", n), symbol("epsilon0")
-errors = Errors({epsilon: sigma**2, epsilon0: sigma**2})
 MODEL: dict[Term, Term] = {y: named("y", X * beta + epsilon)}
 
 
@@ -83,7 +83,12 @@ def leave_one_out(page: Page) -> Theorem:
     page.then(b - G * x_i * (y_i - (x_i.T * b - h * y_i) / (1 - h)), "multiply out")
     moved = page.then(b - G * x_i * (e_i / (1 - h)), "yᵢ − xᵢ′β̂ is the residual eᵢ")
     gap = squared_length((identity(n) - u * u.T) * X * (beta - b_out))
-    page.equal(loss, loss.subs({beta: b_out}) + gap, "complete the square; I − uu′ blanks row i", using=[update])
+    page.equal(
+        loss,
+        loss.subs({beta: b_out}) + gap,
+        "a zero gradient leaves only the square; I − uu′ blanks row i",
+        using=[update],
+    )
     why = "so they are the least-squares fit to the other rows"
     smallest = page.minimum(loss, at={beta: b_out}, gap=gap, why=why, using=[update])
     page.let(miss, "the error in predicting row i from the others")
@@ -108,13 +113,13 @@ def leave_one_out(page: Page) -> Theorem:
 @derivation("PRESS", assuming=[FULL_RANK, h_ii < 1])
 def press(page: Page) -> Theorem:
     """Predict each row from the others, and add up the squared misses. That is never less than SSE."""
-    residual, j = named("e", entry(e, ROW)), OTHER_ROW
+    residual, j = entry(e, ROW), OTHER_ROW
     without = named("beta_out", b - G * row_of_X * (residual / (1 - h_ii)), latex=r"\hat{\beta}_{(#)}", text="β̂₍#₎")
     others = 1 - kronecker(ROW, j)
     loss = page.let("D", total(others * entry(y - X * beta, j) ** 2, j), "the squared error of every row but i")
     page.let(without, "the coefficients of the last theorem, for each row at once")
     gap = total(others * entry(X * (beta - without), j) ** 2, j)
-    page.equal(loss, loss.subs({beta: without}) + gap, "complete the square")
+    page.equal(loss, loss.subs({beta: without}) + gap, "complete the square, as there")
     smallest = page.minimum(loss, at={beta: without}, gap=gap, why="so they are the least-squares fit to those rows")
     predicted = named("y_out", row_of_X.T * without, latex=r"\hat{y}_{(#)}", text="ŷ₍#₎")
     page.let(predicted, "their prediction of row i")
@@ -122,9 +127,9 @@ def press(page: Page) -> Theorem:
     missed = page.then(residual / (1 - h_ii), "add the fractions")
     whole = page.let("PRESS", total(missed.left**2), "the sum of the squared misses")
     formula = page.then(total(missed.right**2), "so one fit is enough")
-    page.at_least(h_ii, 0, gap=squared_length(X * G * row_of_X), why="a leverage is a squared length")
+    exceeds(page, h_ii, 0, squared_length(X * G * row_of_X), "X′X cancels one G", "so a leverage is not negative")
     excess = total(missed.right**2 * h_ii * (1 + (1 - h_ii)))
-    page.equal(whole, SSE + excess, "take eᵢ² from each term")
+    page.equal(whole, SSE + excess, "take eᵢ² from each term: 1 − (1 − h)² is h(1 + (1 − h))")
     return page.conclude(smallest, missed, formula, page.at_least(whole, SSE, gap=excess, why="no term is negative"))
 
 
@@ -151,11 +156,12 @@ def cooks_distance(page: Page) -> Theorem:
 def dffits(page: Page) -> Theorem:
     """How far a row moves its own fitted value, in standard errors that the row has had no part in."""
     _, update = page.recall(sherman_morrison)
-    df = named("df", n - k)
+    df = page.let("df", n - k, "the degrees of freedom of the whole fit")
     variance = named("variance_out", SSE_out / (df - 1), latex="s_{(i)}^{2}", text="s₍ᵢ₎²")
     page.let(variance, "the error variance, estimated from the other rows")
     short = page.then((SSE - e_i**2 / (1 - h)) / (df - 1), "put in their squared error", using=[update])
     s_out = named("s_out", sqrt(short.right), latex="s_{(i)}", text="s₍ᵢ₎")
+    page.let(s_out, "its root")
     change = page.let("DFFITS_i", x_i.T * (b - b_out) / (s_out * sqrt(h)), "a fitted value's standard error is σ√hᵢ")
     formula = page.then(e_i * sqrt(h) / (s_out * (1 - h)), "the fitted value moves by hᵢeᵢ/(1 − hᵢ)", using=[update])
     page.function(
@@ -178,7 +184,7 @@ def standardised_residuals(page: Page) -> Theorem:
     """Let y = Xβ + ε, with uncorrelated errors of variance σ². The fit chases rows of high leverage, so their
     residuals vary less, and have to be scaled up before they are compared.
     """
-    residual = random(e_i, MODEL)
+    residual, errors = random(e_i, MODEL), Errors({epsilon: sigma**2})
     page.equal(residual, u.T * M * epsilon, "e is My, and MX is zero")
     page.equal(errors.variance(residual), sigma**2 * squared_length(M * u), "the variance of a′ε is σ²‖a‖²")
     spread = page.then(sigma**2 * (1 - h), "M′M is I − H")
@@ -197,19 +203,21 @@ def standardised_residuals(page: Page) -> Theorem:
 def prediction_variance(page: Page) -> Theorem:
     """A prediction at a new point x₀ misses twice over: the fit is off, and the new row has its own error."""
     x0 = vector("x0", k)
-    estimate = random(b, MODEL)
+    estimate, errors = random(b, MODEL), Errors({epsilon: sigma**2, epsilon0: sigma**2})
     h0 = page.let("h0", x0.T * G * x0, "the leverage that the new point would have")
-    page.at_least(h0, 0, gap=squared_length(X * G * x0), why="it is a squared length")
+    exceeds(page, h0, 0, squared_length(X * G * x0), "X′X cancels one G", "so it is not negative")
     page.equal(estimate, beta + G * X.T * epsilon, "put y = Xβ + ε into β̂")
     page.equal(errors.variance(x0.T * estimate), sigma**2 * squared_length(X * G * x0), "the variance of a′ε is σ²‖a‖²")
-    of_mean = page.then(sigma**2 * h0, "this sets the width of a confidence interval")
-    error = page.let("e0", x0.T * beta + epsilon0 - x0.T * estimate, "the new response, less its prediction")
+    of_mean = page.then(sigma**2 * h0, "the squared length is h₀; this sets the width of a confidence interval")
+    error = page.let(
+        "e0", x0.T * beta + epsilon0 - x0.T * estimate, "the new response, with its error ε₀, less its prediction"
+    )
     page.equal(
         errors.variance(error),
         errors.variance(epsilon0) + errors.variance(x0.T * estimate),
         "the new error is uncorrelated with the old",
     )
-    of_row = page.then(sigma**2 * (1 + h0), "this sets the width of a prediction interval")
+    of_row = page.then(sigma**2 * (1 + h0), "put in both; this sets the width of a prediction interval")
     page.function(
         "prediction_error",
         "The standard deviation of the error in predicting a new row.",

@@ -3,12 +3,15 @@
 R² never falls, so what should decide whether a predictor stays?
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from derivations.kernel import (
     Errors,
     Named,
     Page,
+    Relation,
+    Symbol,
     Term,
     Theorem,
     count,
@@ -32,7 +35,9 @@ from derivations.kernel import (
 from . import line, matrix_form
 from .devices import evaluated
 from .line import SS_XX, b0, b1, beta0, beta1, x
-from .matrix_form import FULL_RANK, UNEQUAL, WHITENS, V, W, X, b, beta, k, y
+from .logistic import ell as log_likelihood
+from .matrix_form import FULL_RANK, UNEQUAL, WHITENS, V, W, X, b, beta, k, weighted_estimate, y
+from .probability import LAPLACE
 from .projection import H, M
 from .sums_of_squares import SSE as SSE_OF_LINE
 
@@ -53,9 +58,16 @@ def _at_maximum(squared_error: Term) -> Term:
     return -(n / 2) * (log(2 * pi * squared_error / n) + 1)
 
 
-def _shortfall(variance: Term) -> Term:
-    """What the log-likelihood loses by using σ² in place of its estimate. It is not negative, as log z ≤ z − 1."""
-    return (n / 2) * (variance / v - 1 - log(variance / v))
+def _highest(
+    page: Page, ell: Named, fit: Mapping[Symbol, Term], variance: Named, excess: Term
+) -> tuple[Term, Relation]:
+    """Prove that the least-squares fit and its σ̂² are the maximum. Other coefficients add `excess` to the error."""
+    error, top = variance.body.parts[0], ell.subs({**fit, v: variance})
+    why = "put in the estimates, and subtract. By least squares, any other fit adds a sum of squares to SSE"
+    page.equal(top - ell, (n / 2) * log(v / variance) - n / 2 + (error + excess) / (2 * v), why)
+    gap = excess / (2 * v) + (n / 2) * (variance / v - 1 - log(variance / v))
+    page.then(gap, "write SSE as nσ̂², and take out n/2")
+    return top, page.at_least(top, ell, gap=gap, why="squares are not negative, and nor is z − 1 − log z")
 
 
 best = named("ell_hat", _at_maximum(SSE), latex=r"\hat{\ell}", text="ℓ̂")
@@ -70,7 +82,7 @@ BIC = named("BIC", -2 * best + m * log(n))
 def likelihood_of_a_line(page: Page) -> Theorem:
     """With independent normal errors, the least-squares line is the one under which the data are most probable."""
     miss = line.y - beta0 - beta1 * x
-    ell = named("ell", total(log(exp(-(miss**2) / (2 * v)) / sqrt(2 * pi * v))), latex=r"\ell", text="ℓ")
+    ell = log_likelihood(total(log(exp(-(miss**2) / (2 * v)) / sqrt(2 * pi * v))))
     page.let(ell, "the log-likelihood: independent densities multiply, so their logarithms add")
     page.then(total(-log(2 * pi * v) / 2 - miss**2 / (2 * v)), "the logarithm undoes the exponential")
     page.then(_log_likelihood(line.D), "the line enters only through its squared error D")
@@ -78,28 +90,22 @@ def likelihood_of_a_line(page: Page) -> Theorem:
     page.solves(
         [ell.diff(v).subs({beta0: b0, beta1: b1})], {v: SSE_OF_LINE / n}, "set it to zero, at the line of least D"
     )
-    variance = _variance(SSE_OF_LINE)
-    top = ell.subs({beta0: b0, beta1: b1, v: variance})
-    gap = total((b0 - beta0 + (b1 - beta1) * x) ** 2) / (2 * v) + _shortfall(variance)
-    page.equal(top - ell, gap, "compare with any other line and variance")
-    return page.conclude(variance, page.at_least(top, ell, gap=gap, why="squares are not negative, and log z ≤ z − 1"))
+    variance = page.let(_variance(SSE_OF_LINE), "call this σ̂²")
+    _, highest = _highest(page, ell, {beta0: b0, beta1: b1}, variance, total((b0 - beta0 + (b1 - beta1) * x) ** 2))
+    return page.conclude(variance, highest)
 
 
 @derivation("Maximum likelihood for any number of predictors", assuming=[FULL_RANK, v > 0, matrix_form.SSE > 0])
 def maximum_likelihood(page: Page) -> Theorem:
     """The estimates are β̂ and SSE/n. The second divides by n, not n − k, and so is too small on average."""
-    ell = named("ell", _log_likelihood(squared_length(y - X * beta)), latex=r"\ell", text="ℓ")
-    page.let(ell, "the log-likelihood, as for a line")
+    ell = page.let(log_likelihood(_log_likelihood(squared_length(y - X * beta))), "the log-likelihood, as for a line")
     page.gradient(ell, beta, X.T * (y - X * beta) / v, "its gradient is zero where the normal equations hold")
-    variance = _variance(matrix_form.SSE)
-    top = ell.subs({beta: b, v: variance})
-    gap = squared_length(X * (b - beta)) / (2 * v) + _shortfall(variance)
-    page.equal(top - ell, gap, "compare β̂ and SSE/n with any other values")
-    return page.conclude(variance, page.at_least(top, ell, gap=gap, why="squares are not negative, and log z ≤ z − 1"))
+    variance = page.let(_variance(matrix_form.SSE), "and its slope in σ² is then zero here, as for a line")
+    _, highest = _highest(page, ell, {beta: b}, variance, squared_length(X * (b - beta)))
+    return page.conclude(variance, highest)
 
 
 volume = determinant(V)
-weighted_estimate = named("beta_tilde", inverse(X.T * inverse(V) * X) * X.T * inverse(V) * y)
 weighted_error = named("SSE", squared_length(W * (y - X * weighted_estimate)))
 
 
@@ -112,17 +118,15 @@ weighted_error = named("SSE", squared_length(W * (y - X * weighted_estimate)))
 def weighted_likelihood(page: Page) -> Theorem:
     """If the errors have covariance σ²V, the estimates are those of generalised least squares."""
     miss = y - X * beta
-    ell = named("ell", _log_likelihood(miss.T * inverse(V) * miss) - log(volume) / 2, latex=r"\ell", text="ℓ")
+    ell = log_likelihood(_log_likelihood(miss.T * inverse(V) * miss) - log(volume) / 2)
     page.let(ell, "the logarithm of the normal density")
     page.let(weighted_estimate, "generalised least squares")
     page.let(weighted_error, "its squared error, after W has made the errors uncorrelated")
     left = y - X * weighted_estimate
     variance = page.let(_variance(weighted_error), "the estimate of σ²")
     formula = page.then(left.T * inverse(V) * left / n, "W′W is the inverse of V")
-    top = ell.subs({beta: weighted_estimate, v: variance})
-    gap = squared_length(W * X * (weighted_estimate - beta)) / (2 * v) + _shortfall(variance)
-    page.equal(top - ell, gap, "compare these with any other values")
-    highest = page.at_least(top, ell, gap=gap, why="squares are not negative, and log z ≤ z − 1")
+    excess = squared_length(W * X * (weighted_estimate - beta))
+    top, highest = _highest(page, ell, {beta: weighted_estimate}, variance, excess)
     value = page.equal(top, _at_maximum(weighted_error) - log(volume) / 2, "put in σ̂²")
     return page.conclude(weighted_estimate, formula, highest, value)
 
@@ -137,12 +141,14 @@ def weighted_criteria(page: Page) -> Theorem:
 
     Models that share V are ranked as before. Models with different weights can be compared only with this term.
     """
-    ell = named("ell", _log_likelihood(SSE) - log(volume) / 2, latex=r"\ell", text="ℓ")
+    ell = log_likelihood(_log_likelihood(SSE) - log(volume) / 2)
     page.let(ell, "the log-likelihood of coefficients whose weighted squared error is SSE")
     deviance = page.equal(-2 * ell, SSE / v + n * (log(v) + log(2 * pi)) + log(volume), "the deviance")
     top = page.let(replace(best, body=ell.body.subs({v: _variance(SSE)})), "its maximum: put σ̂² = SSE/n")
     maximum = page.then(-(n / 2) * log(SSE / n) - (n / 2) * (1 + log(2 * pi)) - log(volume) / 2, "split the logarithm")
-    smaller = page.let(replace(best0, body=maximum.right.subs({SSE: SSE0})), "the same for a smaller model")
+    smaller = page.let(
+        replace(best0, body=maximum.right.subs({SSE: SSE0})), "the same for a smaller model, whose error is SSE₀"
+    )
     ratio = page.equal(smaller - top, (n / 2) * log((SSE / n) / (SSE0 / n)), "between them, the constants cancel")
     page.let(m, "the parameters are the k coefficients and σ²")
     fit, criteria = n * log(SSE / n) + n * (1 + log(2 * pi)) + log(volume), []
@@ -159,25 +165,19 @@ def weighted_criteria(page: Page) -> Theorem:
 @derivation("The log-likelihood at its maximum", assuming=[SSE > 0, SSE0 > 0, v > 0])
 def maximised_likelihood(page: Page) -> Theorem:
     """Two models of the same rows differ in likelihood only through the ratio of their squared errors."""
-    variance = _variance(SSE)
-    page.equal(best, _log_likelihood(SSE).subs({v: variance}), "put σ̂² = SSE/n into the log-likelihood")
-    maximum = page.then(best.body, "the last term becomes n/2")
+    variance = page.let(_variance(SSE), "the estimate of σ², from the model's squared error SSE")
+    page.equal(_log_likelihood(SSE).subs({v: variance}), best.body, "put it into ℓ: the last term becomes n/2")
+    page.let(best, "call this maximum ℓ̂")
+    page.let(best0, "and that of a smaller model, whose squared error is SSE₀")
     deviance = page.equal(-2 * _log_likelihood(SSE), SSE / v + n * log(2 * pi * v), "the deviance, for a known σ²")
     ratio = page.equal(best - best0, (n / 2) * log(SSE0 / SSE), "between two models, the constants cancel")
     page.function(
         "gaussian_log_likelihood", "The log-likelihood of a linear model at its maximum.", {"sse": SSE, "n": n}, best
     )
-    return page.conclude(maximum, deviance, ratio)
+    return page.conclude(best, deviance, ratio)
 
 
-@derivation(
-    "AIC and BIC",
-    assuming=[SSE > 0],
-    partly={
-        "bic-der": "BIC is only defined here. That it approximates a model's evidence in large samples takes "
-        "Laplace's method, and the kernel has no integrals."
-    },
-)
+@derivation("AIC and BIC", assuming=[SSE > 0])
 def information_criteria(page: Page) -> Theorem:
     """Both charge for each parameter, and smaller is better. BIC charges more from n = 8, when log n passes 2."""
     page.let(m, "the parameters are the k coefficients and σ²")
@@ -190,6 +190,26 @@ def information_criteria(page: Page) -> Theorem:
         "bic", "The Bayesian information criterion, for k parameters.", {"log_lik": best, "k": m, "n": n}, BIC
     )
     return page.conclude(akaike, bayesian)
+
+
+peak, prior, information = symbol("L_hat"), symbol("g"), symbol("J")
+
+
+@derivation("Where BIC comes from", assuming=[peak > 0, prior > 0, information > 0], references=["bic-der"])
+def bic_from_evidence(page: Page) -> Theorem:
+    """A model's evidence, or marginal likelihood, is its likelihood averaged over a prior for its m parameters.
+
+    Let L̂ be the greatest likelihood. At the estimates, let g be the prior density and J the determinant of one row's
+    information. Neither grows with n.
+    """
+    m = count("m")
+    volume = exp((m / 2) * log(2 * pi / n)) / sqrt(information)
+    evidence = page.let("E", peak * prior * volume, "Laplace's approximation to the evidence")
+    criterion = page.let("BIC", -2 * log(peak) + m * log(n), "the Bayesian criterion")
+    rest = log(information) - 2 * log(prior) - m * log(2 * pi)
+    split = page.equal(-2 * log(evidence), criterion + rest, "the logarithm of a product is a sum")
+    sentence = "In large samples, BIC is −2 times the logarithm of the evidence, apart from terms that do not grow."
+    return page.conclude(criterion, split, page.cite(LAPLACE, sentence, premises=[split]))
 
 
 @derivation("Why AIC and a stepwise search print different numbers", assuming=[SSE > 0])
@@ -286,7 +306,7 @@ def aic_and_f(page: Page) -> Theorem:
 
     For one coefficient that is a test at about the 16% level, which is why AIC keeps predictors with no star.
     """
-    F = page.let("F", ((SSE0 - SSE) / q) / (SSE / (n - k)), "the partial F statistic of the q coefficients")
+    F = page.let("F", ((SSE0 - SSE) / q) / (SSE / (n - k)), "the partial F statistic; SSE₀ is the error without them")
     change = page.let(
         named("change", (-2 * best0 + 2 * (m - q)) - AIC, latex=r"\Delta", text="Δ"),
         "the change in AIC on dropping them",
@@ -311,7 +331,8 @@ def mallows_cp(page: Page) -> Theorem:
     page.equal(mean(error), bias + v * trace(M), "the mean of ε′Mε is σ² tr M")
     page.then(bias + v * (n - k), "M has n − k dimensions")
     distance = page.let("J", squared_length(H * (mu + epsilon) - mu) / v, "the distance of the fit from the truth")
-    page.equal(mean(distance), bias / v + k, "likewise, with tr H = k")
+    page.then(squared_length(H * epsilon - M * mu) / v, "Hμ − μ is −Mμ")
+    page.equal(mean(distance), bias / v + k, "the mean of ε′Hε is σ² tr H, which is σ²k")
     Cp = page.let("C_p", error / v - n + 2 * k, "so correct SSE by the difference")
     page.function(
         "mallows_cp",
@@ -319,4 +340,5 @@ def mallows_cp(page: Page) -> Theorem:
         {"sse": error, "variance": v, "n": n, "k": k},
         Cp,
     )
-    return page.conclude(Cp, page.equal(mean(Cp), mean(distance), "the two means agree"))
+    page.equal(mean(Cp), bias / v + (n - k) - n + 2 * k, "put in the mean of SSE")
+    return page.conclude(Cp, page.then(mean(distance), "n cancels, and the two means agree"))

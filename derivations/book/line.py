@@ -55,6 +55,7 @@ def centred_sums(page: Page) -> Theorem:
 
     The shortcut forms suit algebra but not computers: they subtract two large and nearly equal numbers.
     """
+    page.let(y_bar, "the mean of y")
     page.let(SS_XY, "how x and y vary together")
     page.then(total(x * y - x * y_bar - x_bar * y + x_bar * y_bar), "multiply out the brackets")
     page.then(total(x * y) - y_bar * total(x) - x_bar * total(y) + n * x_bar * y_bar, "sum term by term")

@@ -3,11 +3,12 @@
 A link carries the mean μ to the scale on which the model is a straight line, η. Its inverse carries η back.
 """
 
-from derivations.kernel import Lemma, Named, Page, Relation, Term, Theorem, derivation, exp, log, named, pi, sqrt
+from derivations.kernel import Named, Page, Relation, Term, Theorem, derivation, exp, log, named, pi, sqrt
 from derivations.kernel.special import normal_cdf, normal_quantile
 
 from .floating import expm1, filled, log1p
 from .logistic import eta, logistic, mu
+from .probability import NORMAL_DENSITY
 
 MEANS = {
     "identity": eta,
@@ -20,12 +21,6 @@ MEANS = {
 }
 PROBABILITY = [mu > 0, mu < 1]
 density = named("phi", exp(-(eta**2 / 2)) / sqrt(2 * pi))
-
-NORMAL_DENSITY = Lemma(
-    "The normal density",
-    "The derivative of the normal distribution function Φ(z) is exp(−z²/2)/√(2π), and Φ(−z) = 1 − Φ(z).",
-    "The Book of Statistical Proofs, norm-pdf and norm-cdf",
-)
 
 
 def _undoes(page: Page, name: str, link: Term, why: str, stable: Term | None = None) -> tuple[Named, Relation]:

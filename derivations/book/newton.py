@@ -20,7 +20,6 @@ from derivations.kernel import (
     named,
     nonzero,
     other,
-    reindex,
     sqrt,
     squared_length,
     stack,
@@ -29,7 +28,7 @@ from derivations.kernel import (
     vector,
 )
 
-from .devices import FIRST, SECOND, at_least_first_term, in_first_row
+from .devices import FIRST, SECOND, at_least_first_term, in_first_row, in_row
 from .line import beta0, beta1, x, y
 from .logistic import bernoulli, ell, logistic
 from .matrix_form import X, beta, k
@@ -59,7 +58,7 @@ def logistic_line_score(page: Page) -> Theorem:
     return page.conclude(level, page.then(total(x * (y - p)), "η rises by x with β₁"))
 
 
-apart = in_first_row(x) - reindex(x, ROW, SECOND)
+apart = in_first_row(x) - in_row(x, SECOND)
 
 
 @derivation("The Hessian of a logistic line", assuming=[nonzero(apart)])
@@ -81,7 +80,7 @@ def logistic_line_hessian(page: Page) -> Theorem:
 
     page.then(over_pairs(x**2 - x * other(x)), "a product of two sums is a sum over pairs of rows")
     page.then(over_pairs((x - other(x)) ** 2) / 2, "average it with the same sum with i and j swapped")
-    one = in_first_row(w) * reindex(w, ROW, SECOND) * apart**2 / 2
+    one = in_first_row(w) * in_row(w, SECOND) * apart**2 / 2
     first, second = kronecker(ROW, FIRST), kronecker(OTHER_ROW, SECOND)
     rest = over_pairs((first * (1 - second) + (1 - first)) * (x - other(x)) ** 2) / 2
     page.at_least(determinant, one, gap=rest, why="keep one pair: weights are positive, so no other term is negative")
@@ -133,8 +132,8 @@ def logistic_global_maximum(page: Page) -> Theorem:
     page.then(tangent + total(rest), "write each y as (y − p) + p")
     page.equal(p * (a - 1) + (1 - p) * (b - 1), 0, "p·a + (1 − p)b is q + (1 − q)")
     gap = total(p * (a - 1 - log(a)) + (1 - p) * (b - 1 - log(b)))
-    why = "log z is never above z − 1, so the second sum is never above 0"
-    below = page.at_least(before + tangent, after, gap=gap, why=why)
+    page.equal(before + tangent - after, gap, "this is minus the second sum: add that zero to each of its terms")
+    below = page.at_least(before + tangent, after, gap=gap, why="log z is never above z − 1, so no term is negative")
     with page.supposing(eq(tangent, 0), why="if the score is zero at the start"):
         page.holds(before >= after, "then no step gains anything")
     return page.conclude(below)
@@ -147,7 +146,7 @@ def logistic_unique_maximum(page: Page) -> Theorem:
     If X′X is invertible, every step moves some row. So if the score is zero, all other coefficients do strictly worse.
     """
     p = page.let("p", logistic(eta), "the probability of row i at the start")
-    q = page.let("q", logistic(eta + v), "and after the step")
+    q = page.let("q", logistic(eta + v), "and after the step, which moves its log-odds by v")
     before = page.let(named("ell0", total(bernoulli(y, p)), latex=r"\ell_{0}", text="ℓ₀"), "the log-likelihoods")
     after = page.let(named("ell1", total(bernoulli(y, q)), latex=r"\ell_{1}", text="ℓ₁"), "before and after")
     a = page.let("a", q / p, "the change in the chance of an event")
@@ -158,7 +157,7 @@ def logistic_unique_maximum(page: Page) -> Theorem:
     at_least_first_term(page, shortfall, "log z is never above z − 1, so no shortfall is negative")
     rest = 2 * p * (sqrt(a) - 1 - log(sqrt(a))) + (1 - p) * (b - 1 - log(b))
     square = p * (a - 1) ** 2 / (sqrt(a) + 1) ** 2
-    page.equal(shortfall, rest + square, "write log a as 2 log √a, and complete the square in √a")
+    page.equal(shortfall, rest + square, "write log a as 2 log √a; the last term is p(√a − 1)²")
     page.at_least(in_first_row(shortfall), in_first_row(square), gap=in_first_row(rest), why="the rest is not negative")
     page.holds(in_first_row(square) > 0, "row 1 has moved, so a is not 1 there")
     page.holds(in_first_row(shortfall) > 0, "so its shortfall is positive")

@@ -3,10 +3,11 @@
 What does a logistic coefficient say about risk?
 """
 
-from derivations.kernel import Lemma, Page, Term, Theorem, as_term, derivation, eq, exp, log, named, symbol
+from derivations.kernel import Page, Term, Theorem, as_term, derivation, eq, exp, log, named, symbol
 
 from .devices import evaluated
 from .logistic import logistic
+from .probability import DELTA_METHOD
 
 beta0, beta1, x = symbol("beta0"), symbol("beta1"), symbol("x")
 p = named("p", logistic(beta0 + beta1 * x))
@@ -30,13 +31,6 @@ a, b, c, d = map(symbol, "abcd")
 CELLS = {"a": a, "b": b, "c": c, "d": d}
 FILLED = [cell > 0 for cell in CELLS.values()]
 risk1, risk0 = named("p1_hat", a / (a + b)), named("p0_hat", c / (c + d))
-
-DELTA_METHOD = Lemma(
-    "The delta method",
-    "In large samples, a smooth function of independent proportions is nearly normal. Its variance is the sum, over "
-    "the proportions, of its squared derivative times p(1 − p)/n.",
-    "Cross Validated, question 588428",
-)
 
 
 @derivation("The odds ratio is exp(β₁)")
@@ -76,7 +70,7 @@ def rare_outcomes(page: Page) -> Theorem:
     That fraction is small if the outcome is rare in both groups, or if the two risks are nearly equal. A rare outcome
     among the unexposed alone is not enough.
     """
-    page.let(risk_ratio, "the ratio of two risks")
+    page.let(risk_ratio, "the ratio of the risk with exposure, p₁, to that without it, p₀")
     page.let(odds_ratio, "the ratio of their odds")
     factor = page.then(risk_ratio * ((1 - unexposed) / (1 - exposed)), "take out p₁/p₀")
     page.equal(odds_ratio / risk_ratio - 1, (1 - unexposed) / (1 - exposed) - 1, "the relative error of OR as RR")
@@ -91,7 +85,7 @@ rare = symbol("epsilon")
 
 @derivation("Rare in both groups is enough", assuming=[*RISKS, rare < 1, unexposed <= rare, exposed <= rare])
 def rare_in_both_groups(page: Page) -> Theorem:
-    """If neither risk is above 5%, each ratio is at least 95% of the other."""
+    """Let neither risk be above ε. If ε is 5%, each ratio is at least 95% of the other."""
     page.equal(risk_ratio / odds_ratio, (1 - exposed) / (1 - unexposed), "from the relation between the two")
     page.then(1 - exposed + odds(unexposed) * (1 - exposed), "1/(1 − p₀) is 1 + p₀/(1 − p₀)")
     gap = odds(unexposed) * (1 - exposed) + (rare - exposed)
@@ -152,4 +146,5 @@ def table_variances(page: Page) -> Theorem:
         summary = f"The large-sample variance of a 2×2 table's {name.replace('_', ' ')}."
         page.function(f"{name}_variance", summary, CELLS, formula.right, equals=formula.left)
     normal = "In large samples RD, log RR and log OR are nearly normal, with these variances."
-    return page.conclude(*formulas.values(), page.cite(DELTA_METHOD, normal, premises=list(formulas.values())))
+    why = "the delta method: the two proportions are independent and, by the central limit theorem, nearly normal"
+    return page.conclude(*formulas.values(), page.cite(DELTA_METHOD, normal, premises=[*formulas.values()], why=why))

@@ -23,8 +23,8 @@ from derivations.kernel.special import normal_cdf
 
 from .devices import evaluated
 from .floating import expm1, log1p, log_ndtr
-from .links import NORMAL_DENSITY
 from .logistic import ell, eta, logistic
+from .probability import NORMAL_DENSITY
 
 # The thresholds above and below a row's outcome, each less the row's η.
 a, b = symbol("a"), symbol("b")
@@ -36,12 +36,16 @@ def _derive(page: Page, row: Named, pulls: tuple[Term, Term], weights: tuple[Ter
     """The score and the Hessian in a and b, and what they make of η."""
     (up, down), (above, below, between) = pulls, weights
     return [
-        page.equal(row.diff(a), up, "the row pulls the threshold above it up"),
+        page.equal(row.diff(a), up, "the chain rule: the row pulls the threshold above it up"),
         page.equal(row.diff(b), -down, "and the one below it down"),
-        page.equal(row.diff(a, b), between, "the mixed curvature ties the two together"),
-        page.equal(-row.diff(a, a), above + between, "differentiate the first pull by a"),
-        page.equal(-row.diff(b, b), below + between, "and the second by b"),
-        page.equal(-row.diff(a, a) - 2 * row.diff(a, b) - row.diff(b, b), above + below, "η moves a and b together"),
+        page.equal(row.diff(a, b), between, "differentiate the first pull by b"),
+        page.equal(-row.diff(a, a), above + between, "and by a, with the sign changed"),
+        page.equal(-row.diff(b, b), below + between, "and the second pull by b"),
+        page.equal(
+            -row.diff(a, a) - 2 * row.diff(a, b) - row.diff(b, b),
+            above + below,
+            "add these up for the curvature in η, which moves a and b together",
+        ),
     ]
 
 
@@ -73,7 +77,9 @@ def ordinal_logit(page: Page) -> Theorem:
     page.holds(exp(a - b) - 1 > 0, "the thresholds are in order")
     gap = page.let("g", 1 / (exp(a - b) - 1), "this is large when they are close")
     product = upper * (1 - lower) / (1 + gap)
-    factored = page.equal(upper - lower, product, "the chance of the outcome factorises, so nothing need cancel")
+    page.equal(upper - lower, upper * (1 - lower) * (1 - exp(b - a)), "the outcome's chance, over one denominator")
+    factored = page.then(product, "1 + g is 1/(1 − exp(b − a))")
+    page.equal(gap.diff(a), -gap * (1 + gap), "the chain rule; by b, the sign changes")
     row = page.let(ell(log(product)), "the row's log-likelihood")
     weights = upper * (1 - upper), lower * (1 - lower), gap * (1 + gap)
     results = _derive(page, row, (1 - upper + gap, lower + gap), weights)
@@ -96,6 +102,8 @@ def ordinal_probit(page: Page) -> Theorem:
     row = page.let(ell(log(chance)), "the row's log-likelihood")
     A = page.let("A", exp(-(a**2) / 2) / sqrt(2 * pi) / chance, "the density at a, over that chance")
     B = page.let("B", exp(-(b**2) / 2) / sqrt(2 * pi) / chance, "and at b")
+    page.equal(A.diff(a), -A * (A + a), "the quotient rule: the density's slope at a is −a times the density")
+    page.equal(B.diff(b), B * (B - b), "likewise")
     results = _derive(page, row, (A, B), (A * (A - B + a), B * (B - A - b), A * B))
 
     # Of the interval and its mirror image, take the one in the lower tail, where Φ keeps its digits.

@@ -7,6 +7,7 @@ from derivations.kernel import Page, Theorem, absolute, derivation, log, named, 
 from derivations.kernel.cases import minimum, where, xlogx
 from derivations.kernel.special import log_gamma
 
+from .devices import exceeds
 from .floating import log1p, signum, stirling_gap
 from .logistic import ell, eta, mu, y
 from .rows import Distribution
@@ -82,8 +83,10 @@ def negative_binomial_shape(page: Page) -> Theorem:
     """
     page.let(mean, "the mean")
     page.let(r, "a residual")
-    half = page.let("h", (y + theta) * log((y + theta) / (mean + theta)) + y * eta - xlogx(y), "this is −d/2")
-    page.then(-deviance / 2, "as the deviance was defined")
+    page.let(ROW.log_likelihood, "the part of the log-likelihood that has μ")
+    page.let(deviance, "the deviance: twice the shortfall from its value at μ = y")
+    half = page.let("h", (y + theta) * log((y + theta) / (mean + theta)) + y * eta - xlogx(y), "call this h")
+    page.then(-deviance / 2, "split the logarithm; η is log μ")
     slope = page.equal(half.diff(theta), log((theta + y) / (theta + mean)) - r, "the product rule")
     bend = page.equal(half.diff(theta, theta), r**2 / (theta + y), "differentiate again")
     mixed = page.equal(half.diff(theta, eta), r * mean / (theta + mean), "or by η")
@@ -107,7 +110,6 @@ def poisson_limit(page: Page) -> Theorem:
         page.equal(score, (y - mu) / alpha / (1 / alpha + mu), "this is θ(y − μ)/(θ + μ)")
     first = page.equal(score.body.subs({alpha: 0}), y - mu, "at α = 0 the score is the Poisson's")
     second = page.equal(weight.body.subs({alpha: 0}), mu, "and so is the weight")
-    less = page.at_least(
-        mu, weight, gap=alpha * mu**2 / (1 + alpha * mu), why="any other α leaves a row less information"
-    )
+    gap = alpha * mu**2 / (1 + alpha * mu)
+    less = exceeds(page, mu, weight, gap, "over one denominator", "any other α leaves a row less information")
     return page.conclude(first, second, less)

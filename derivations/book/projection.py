@@ -30,6 +30,7 @@ from derivations.kernel import (
 )
 
 from . import line
+from .devices import exceeds
 from .line import SS_XX, x, x_bar
 from .matrix_form import (
     FULL_RANK,
@@ -115,21 +116,23 @@ row_of_X = named("x", X.T * unit(ROW))
 def hat_entries(page: Page) -> Theorem:
     """Each fitted value is a weighted sum of all the responses. A row's leverage hᵢᵢ is the weight of its own.
 
-    The vector uᵢ is 1 in row i and 0 elsewhere. Only the sum of the weights and the lower bound need the intercept.
+    The vector uᵢ is 1 in row i and 0 elsewhere, so Xu₁ = 𝟏 says that the first column is the intercept's. Only the
+    sum of the weights and the lower bound need that.
     """
     j, u = OTHER_ROW, unit(ROW)
     page.let(h_ij, "the entry of H in row i and column j")
     fits = page.equal(entry(y_hat, ROW), total(h_ij * entry(y, j), j), "take row i of ŷ = Hy")
-    level = page.equal(total(h_ij, j), 1, "H fits a column of ones exactly")
+    level = page.equal(total(h_ij, j), 1, "take row i of H𝟏 = 𝟏, which holds as 𝟏 is a column of X")
     page.let(row_of_X, "row i of X, as a column")
     page.let(h_ii, "the leverage")
-    formula = page.then(row_of_X.T * G * row_of_X, "it depends on the predictors alone")
-    squares = page.equal(h_ii, total(h_ij**2, j), "H is HH′")
+    formula = page.then(row_of_X.T * G * row_of_X, "put in H: it depends on the predictors alone")
+    squares = page.equal(h_ii, total(h_ij**2, j), "take entry (i, i) of H = HH′")
     whole = page.equal(total(h_ii), k, "the sum of the diagonal is the trace")
     centred = squared_length(H * u - ones / n)
-    page.equal(h_ii, 1 / n + centred, "split Huᵢ into its mean, 1/n, and the rest")
+    page.equal(h_ii, squared_length(H * u), "the squares above are those of the entries of Huᵢ")
+    page.then(1 / n + centred, "these add to 1, so their mean is 1/n: measure them from it")
     low = page.at_least(h_ii, 1 / n, gap=centred, why="a squared length is not negative")
-    page.equal(1 - h_ii, squared_length(M * u), "M is M′M")
+    page.equal(1 - h_ii, squared_length(M * u), "take entry (i, i) of I − H, which is M′M")
     high = page.at_least(1, h_ii, gap=squared_length(M * u), why="nor is this one")
     return page.conclude(fits, level, formula, squares, whole, low, high)
 
@@ -141,9 +144,12 @@ def matrices_of_a_line(page: Page) -> Theorem:
     design, d = two_columns, page.let("d", stack(x - x_bar), "the deviations of x")
     estimator = inverse(design.T * design) * design.T
     rows = above(ones.T / n - x_bar * d.T / SS_XX, d.T / SS_XX)
-    weights = page.equal(estimator, rows, "the weights that make the intercept and the slope from y", using=[inverted])
+    weights = page.equal(estimator, rows, "multiply the inverse by X′, and write Σx² as SS_XX + n·x̄²", using=[inverted])
     hat = page.equal(
-        design * estimator, ones * ones.T / n + d * d.T / SS_XX, "multiply by X: this is H", using=[inverted]
+        design * estimator,
+        ones * ones.T / n + d * d.T / SS_XX,
+        "multiply by X, whose second column is d + x̄𝟏: this is H",
+        using=[inverted],
     )
     left = page.equal((identity(n) - hat.right) * response, stack(line.e), "and I − H gives the residuals")
     return page.conclude(weights, hat, left)
@@ -154,6 +160,7 @@ def partition(page: Page) -> Theorem:
     """This is Pythagoras' theorem. It needs an intercept: some combination c of the columns must be all ones."""
     page.equal(ones.T * e, c.T * (X.T * e), "the ones are a combination of the columns")
     level = page.then(0, "X′e is zero, so the residuals add to zero")
+    page.let(y_bar, "the mean of y")
     page.let(SSR, "the regression sum of squares")
     page.let(SSE, "the error sum of squares")
     page.let(SST, "the total sum of squares")
@@ -163,12 +170,17 @@ def partition(page: Page) -> Theorem:
 
 
 @derivation(
-    "R², adjusted R² and F for any number of predictors", assuming=[FULL_RANK, INTERCEPT, k > 1, n > k, SSE > 0]
+    "R², adjusted R² and F for any number of predictors",
+    assuming=[FULL_RANK, INTERCEPT, k > 1, n > k, SSE > 0],
+    references=["rsq-der", "fstat-rsq"],
 )
 def overall_fit(page: Page) -> Theorem:
-    """There are p = k − 1 predictors besides the intercept, and n − p − 1 degrees of freedom are left."""
+    """There are p = k − 1 predictors besides the intercept, and n − p − 1 degrees of freedom are left.
+
+    As before, the intercept means that some combination c of the columns is all ones.
+    """
     p = page.let("p", k - 1, "the number of predictors")
-    page.at_least(SST, SSE, gap=SSR, why="the partition")
+    exceeds(page, SST, SSE, SSR, "the partition", "SSR is a squared length; so SST is not zero")
     page.let(R2, "the share of the variation explained")
     share = page.then(1 - SSE / SST, "SSR is SST − SSE")
     adjusted = named("R2_adj", 1 - (SSE / (n - p - 1)) / (SST / (n - 1)), latex=r"R^{2}_{\mathrm{adj}}", text="R²_adj")
@@ -186,26 +198,31 @@ def r_squared_never_falls(page: Page) -> Theorem:
 
     It fits no better when the new columns are at right angles to the old residuals.
     """
-    page.let(X0, "the smaller design: Z picks its columns from X")
+    page.let(X0, "the smaller design: Z picks its k₀ columns from X")
     page.let(H0, "its hat matrix")
-    page.equal(H * H0, H0, "what the smaller model fits, the larger fits exactly")
+    page.equal(H * H0, H0, "H₀ starts with X, and HX is X")
     page.let(SSE0, "the smaller model's error")
     extra = squared_length((H - H0) * y)
     page.then(squared_length(e + (H - H0) * y), "add and subtract the larger model's fit")
     split = page.then(SSE + extra, "e is at right angles to both fits, so there is no cross term")
     smaller = page.at_least(SSE0, SSE, gap=extra, why="the extra sum of squares is a squared length")
-    rises = page.at_least(1 - SSE / SST, 1 - SSE0 / SST, gap=extra / SST, why="and both models have the same SST")
+    how, why = "divide by SST, which the two models share", "so R² is no lower"
+    rises = exceeds(page, 1 - SSE / SST, 1 - SSE0 / SST, extra / SST, how, why)
     return page.conclude(split, smaller, rises)
 
 
 @derivation("The partial F statistic", assuming=[*NESTED, k > k0, n > k, SSE > 0])
 def partial_f(page: Page) -> Theorem:
-    """To compare nested models, set what each extra column gains against what each spare observation leaves."""
+    """To compare nested models, set what each extra column gains against what each spare observation leaves.
+
+    As before, Z picks the smaller model's k₀ columns from X.
+    """
     gain = H - H0
-    page.equal(gain * gain, gain, "H − H₀ is a projection too")
-    page.equal(trace(gain), k - k0, "onto as many dimensions as there are extra columns")
-    page.equal(gain * M, 0, "at right angles to the residuals")
+    page.equal(gain * gain, H - H * H0 - H0 * H + H0, "multiply out: H and H₀ are projections")
+    page.then(gain, "HH₀ is H₀, and so is its transpose H₀H: so H − H₀ is a projection too")
+    page.equal(trace(gain), k - k0, "each hat matrix has as its trace its number of columns, k or k₀")
+    page.equal(gain * M, 0, "both hat matrices end with X′, and X′M is zero")
+    page.equal(SSE0 - SSE, y.T * gain * y, "SSE is y′(I − H)y, and SSE₀ is y′(I − H₀)y")
+    page.let(MSE, "the error mean square of the larger model")
     F = page.let("F", ((SSE0 - SSE) / (k - k0)) / MSE, "the extra mean square over the error mean square")
-    return page.conclude(
-        F, page.then((y.T * gain * y / (k - k0)) / (y.T * M * y / (n - k)), "each is a quadratic form in y")
-    )
+    return page.conclude(F, page.then((y.T * gain * y / (k - k0)) / (y.T * M * y / (n - k)), "put in both sums"))

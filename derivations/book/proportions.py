@@ -8,10 +8,10 @@ from derivations.kernel.cases import maximum, minimum, where, xlogx
 from derivations.kernel.special import log_gamma
 
 from .counts import POISSON, deviance_by_cases, poisson_deviance
-from .devices import evaluated
 from .floating import erfcx, expm1, exprel, log1p, stirling_gap, tanh
-from .links import NORMAL_DENSITY, PROBABILITY, density
+from .links import PROBABILITY, density
 from .logistic import bernoulli, ell, eta, long_odds, mu, y
+from .probability import NORMAL_DENSITY
 from .rows import Distribution
 
 BINOMIAL = Distribution("binomial", bernoulli(y, mu), xlogx(y) + xlogx(1 - y), mu * (1 - mu))
@@ -31,7 +31,7 @@ def binomial_distribution(page: Page) -> Theorem:
     The deviance is that of two counts, the events and the non-events, and so it is never negative.
     """
     row = page.let(ell(BINOMIAL.log_likelihood), "the log-likelihood of one trial")
-    separate = m * y * evaluated(row, {y: 1}) + m * (1 - y) * evaluated(row, {y: 0})
+    separate = m * y * log(mu) + m * (1 - y) * log(1 - mu)
     grouped = page.equal(separate, m * row, "add it over m·y events and m(1 − y) non-events")
     orders = log_gamma(m + 1) - log_gamma(m * y + 1) - log_gamma(m * (1 - y) + 1)
     log_orders = page.let("C", orders, "grouping adds the log of the number of orders, which has no μ in it")
@@ -41,10 +41,8 @@ def binomial_distribution(page: Page) -> Theorem:
     deviance = page.let("d", 2 * (best - row), "the deviance is twice the shortfall from there")
     as_count = 2 * (POISSON.saturated - POISSON.log_likelihood)
     events = page.let("d1", as_count, "the Poisson deviance of the events")
-    others = named("d0", as_count.subs({y: 1 - y, mu: 1 - mu}))
-    two_counts = page.equal(
-        deviance, events + others, "d₀ is the same with 1 − y and 1 − μ, and the terms y − μ cancel"
-    )
+    others = page.let("d0", as_count.subs({y: 1 - y, mu: 1 - mu}), "and of the non-events")
+    two_counts = page.equal(deviance, events + others, "in their sum, the terms without a logarithm cancel")
     page.at_least(events, 0, gap=deviance_by_cases(y, mu), why="the deviance of a count is never negative")
     page.at_least(others, 0, gap=deviance_by_cases(1 - y, 1 - mu), why="for the non-events too")
     never_negative = page.at_least(deviance, 0, gap=events + others, why="and so neither is their sum")

@@ -76,8 +76,9 @@ class Row:
         page.let(self.curvature, "the curvature")
         second = page.then(*curvature)
         page.let("w", second.right.subs({y: self.mean}), "the weight is the expected curvature: put μ for y")
-        page.then(slope**2 / variance, "this is the squared slope over the variance")
-        return first, second, page.then(weight, "put in the slope and the variance")
+        third = page.then(weight, "simplify, with the definitions above")
+        page.then(slope**2 / variance, "put in the slope and V to see that this is the same")
+        return first, second, third
 
     def generate_terms(self, page: Page, deviance: Term, score: Term, weight: Term) -> None:
         exact = (named("d", 2 * (self.distribution.saturated - self.log_likelihood)), self.score, self.weight.body)

@@ -87,6 +87,7 @@ def variances_of_a_line(page: Page) -> Theorem:
         "the intercept is off by the mean error less x̄ times the slope's error, and these are uncorrelated",
     )
     of_intercept = page.then(sigma**2 * (1 / n + x_bar**2 / SS_XX), "a mean of n errors has variance σ²/n")
+    page.then((sigma**2 / SS_XX) * (total(x**2) / n), "or, over one denominator, as SS_XX + n·x̄² is Σx²")
     page.equal(errors.covariance(intercept, slope), -x_bar * errors.variance(slope), "only the second part is shared")
     return page.conclude(of_slope, of_intercept, page.then(-(sigma**2) * x_bar / SS_XX, "put in the slope's variance"))
 
@@ -127,7 +128,9 @@ def sample_variance(page: Page) -> Theorem:
     observed = page.let("y", symbol("mu") + epsilon, "the model with an intercept alone")
     spread = page.let("SS_YY", total((observed - named("y_bar", mean(observed))) ** 2), "the squared deviations")
     page.then(total(epsilon**2) - n * epsilon_bar**2, "μ cancels; this is the shortcut form")
-    page.equal(errors.mean(spread), n * sigma**2 - n * (sigma**2 / n), "a mean of n errors has variance σ²/n")
+    page.equal(
+        errors.mean(spread), n * sigma**2 - n * (sigma**2 / n), "each error has variance σ², and their mean σ²/n"
+    )
     biased = page.equal(errors.mean(spread / n), ((n - 1) / n) * sigma**2, "so the divisor n falls short by σ²/n")
     return page.conclude(biased, page.equal(errors.mean(spread / (n - 1)), sigma**2, "and n − 1 is exactly right"))
 
@@ -144,7 +147,7 @@ def mean_squares_of_a_line(page: Page) -> Theorem:
         total((epsilon - epsilon_bar) ** 2) - (slope - beta1) ** 2 * SS_XX,
         "the residuals are those of a line fitted to the errors alone",
     )
-    page.equal(errors.mean(left), (n - 1) * sigma**2 - sigma**2, "the mean takes one σ², and the slope another")
+    page.equal(errors.mean(left), (n - 1) * sigma**2 - sigma**2, "the sum has mean (n − 1)σ², and Var β̂₁ is σ²/SS_XX")
     return page.conclude(signal, page.equal(errors.mean(left / (n - 2)), sigma**2, "divide by n − 2"))
 
 

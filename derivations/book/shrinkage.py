@@ -4,6 +4,7 @@ Least squares is the best unbiased estimate. Can a biased one be nearer the trut
 """
 
 from derivations.kernel import (
+    Errors,
     Page,
     Theorem,
     absolute,
@@ -17,6 +18,7 @@ from derivations.kernel import (
 )
 from derivations.kernel.cases import maximum
 
+from .devices import exceeds
 from .floating import signum
 from .matrix_form import X, beta, k, y
 from .sampling import random, sigma, vector_errors
@@ -36,10 +38,12 @@ def ridge_coefficients(page: Page) -> Theorem:
     """
     loss = page.let("D", squared_length(y - X * beta) + penalty * squared_length(beta), "the error, with its penalty")
     page.gradient(loss, beta, 2 * PENALISED * beta - 2 * X.T * y, "the penalty adds 2λβ to the gradient")
-    page.let(A, "the inverse that makes it zero")
+    page.let(A, "to solve for a zero gradient, multiply by this inverse")
     page.let(estimate, "the solution")
     gap = squared_length(X * (beta - estimate)) + penalty * squared_length(beta - estimate)
-    page.equal(loss, loss.subs({beta: estimate}) + gap, "complete the square")
+    page.equal(
+        loss, loss.subs({beta: estimate}) + gap, "add and subtract β̂: its gradient is zero, so only squares are left"
+    )
     return page.conclude(estimate, page.minimum(loss, at={beta: estimate}, gap=gap, why="any other β adds squares"))
 
 
@@ -63,11 +67,16 @@ def ridge_mean_squared_error(page: Page) -> Theorem:
 
     The squared bias starts flat and the variance starts falling. The best penalty is σ²/b², which is not 0.
     """
-    shrunk = page.let("beta_hat", z / (d + penalty), "ridge's estimate")
-    error = page.let("M", (penalty**2 * b**2 + sigma**2 * d) / (d + penalty) ** 2, "its squared bias plus its variance")
+    shrunk = page.let("beta_hat", z / (d + penalty), "ridge's estimate, with the penalty λ")
+    noise = symbol("u")
+    miss = (d * b + noise) / (d + penalty) - b
+    why = "its mean squared error, as z is d·b plus an error u of variance σ²d"
+    error = page.let("M", Errors({noise: sigma**2 * d}).mean(miss**2), why)
+    page.then((penalty**2 * b**2 + sigma**2 * d) / (d + penalty) ** 2, "the squared bias plus the variance")
     slope = page.equal(error.diff(penalty), 2 * d * (penalty * b**2 - sigma**2) / (d + penalty) ** 3, "differentiate")
     gap = d * (penalty * b**2 - sigma**2) ** 2 / ((d + penalty) ** 2 * (d * b**2 + sigma**2))
-    least = page.at_least(error, sigma**2 * b**2 / (d * b**2 + sigma**2), gap=gap, why="they differ by a square")
+    lowest = sigma**2 * b**2 / (d * b**2 + sigma**2)
+    least = exceeds(page, error, lowest, gap, "take out its value at λ = σ²/b²", "the rest is not negative")
     summary = "Ridge's coefficient along a principal direction with the sum of squares d and the product z with y."
     page.function("ridge_coefficient", summary, {"z": z, "d": d, "penalty": penalty}, shrunk)
     return page.conclude(slope, least)
@@ -84,10 +93,11 @@ def soft_thresholding(page: Page) -> Theorem:
     with page.supposing(absolute(z) <= penalty, why="if the column's pull is no more than the penalty"):
         page.equal(soft, 0, "the coefficient is exactly zero")
     pull = page.let("g", z - soft, "the pull that is left at b = S/d")
-    bounded = page.holds(absolute(pull) <= penalty, "it is never more than λ")
+    bounded = page.holds(absolute(pull) <= penalty, "it is z if |z| ≤ λ, and ±λ otherwise")
     balanced = page.equal(pull * soft, penalty * absolute(soft), "and it is λ, with the sign of S, unless S is zero")
     page.holds(penalty * absolute(b) - pull * b >= 0, "so the penalty outweighs it, for any b")
     gap = d * (b - soft / d) ** 2 / 2 + (penalty * absolute(b) - pull * b)
-    least = page.minimum(loss, at={b: soft / d}, gap=gap, why="any other b adds this and a square")
+    page.equal(loss, loss.subs({b: soft / d}) + gap, "write z as S + g, complete the square in b, and use gS = λ|S|")
+    least = page.minimum(loss, at={b: soft / d}, gap=gap, why="neither of the last two parts is negative")
     page.function("soft_threshold", "z, moved towards zero by at most the penalty.", {"z": z, "penalty": penalty}, soft)
     return page.conclude(soft, bounded, balanced, least)

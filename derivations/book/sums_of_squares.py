@@ -91,7 +91,7 @@ def r_squared_of_a_line(page: Page) -> Theorem:
     squared = page.then(r**2, "this is the square of the correlation")
     rest = page.equal(R2, 1 - SSE / SST, "SSR is SST − SSE")
     bounded = page.at_least(1, R2, gap=SSE / SST, why="SSE is a sum of squares, so r lies between −1 and 1")
-    left = page.equal(SSE / (n - 1), (1 - r**2) * (SS_YY / (n - 1)), "the residuals' sample variance, from that of y")
+    left = page.equal(SSE / (n - 1), (1 - r**2) * (SS_YY / (n - 1)), "SSE is (1 − R²)·SST; divide by n − 1")
     return page.conclude(squared, rest, bounded, left)
 
 
@@ -127,7 +127,10 @@ def adjusted_r_squared(page: Page) -> Theorem:
 
 @derivation("F as a function of R²", assuming=[explained >= 0, unexplained > 0], references=["fstat-rsq"])
 def f_and_r_squared(page: Page) -> Theorem:
-    """F compares what each predictor explains with what each spare observation leaves. It rises with R²."""
+    """F compares what each predictor explains with what each spare observation leaves. It rises with R².
+
+    SSR has df_R degrees of freedom, and SSE has df_E.
+    """
     whole = explained + unexplained
     between = page.let("MSR", explained / df_model, "the mean square of the regression")
     within = page.let("MSE", unexplained / df_residual, "the mean square of the errors")
@@ -136,7 +139,7 @@ def f_and_r_squared(page: Page) -> Theorem:
         (explained / whole / df_model) / (unexplained / whole / df_residual), "divide above and below by the total"
     )
     formula = page.then((share / df_model) / ((1 - share) / df_residual), "the two shares are R² and 1 − R²")
-    back = page.equal(share, 1 - 1 / (ratio * (df_model / df_residual) + 1), "solve for R²")
+    back = page.equal(share, 1 - 1 / (df_model * ratio / df_residual + 1), "solve for R²")
     page.function(
         "mean_square", "A sum of squares for each degree of freedom.", {"ss": unexplained, "df": df_residual}, within
     )
@@ -151,11 +154,11 @@ def t_and_f_of_a_line(page: Page) -> Theorem:
     """Testing that the slope is zero and testing that the line explains nothing are the same test."""
     page.let(MSE, "the estimate of the errors' variance: fitting two coefficients uses two degrees of freedom")
     page.let(s, "the residual standard error")
-    page.let(se_b1, "the standard error of the slope, whose variance is σ²/SS_XX")
+    page.let(se_b1, "the standard error of the slope, which a later chapter derives")
     se_b0 = named(
         "se_intercept", s * sqrt(1 / n + x_bar**2 / SS_XX), latex=r"\operatorname{se}(\hat{\beta}_{0})", text="se(β̂₀)"
     )
-    page.let(se_b0, "and of the intercept, whose variance is σ²(1/n + x̄²/SS_XX)")
+    page.let(se_b0, "and that of the intercept")
     page.let(t, "the slope, counted in standard errors")
     page.let(F, "the regression has one degree of freedom, so its mean square is SSR")
     page.then(b1**2 * SS_XX / s**2, "SSR is β̂₁²·SS_XX, and MSE is s²")

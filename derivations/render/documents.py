@@ -2,16 +2,19 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, TypeAlias
 
-from derivations.kernel import Independent, Law, Named, Refutation, Relation, Step, Term, Theorem
-from derivations.kernel.terms import SCALAR
+from derivations.kernel import Independent, Law, Named, Refutation, Relation, Step, Term, Theorem, eq
+from derivations.kernel.moments import Moment
+from derivations.kernel.terms import SCALAR, Number, Quotient
 from derivations.kernel.theorem import Gradient, Statement
 
-from .formulas import Latex, Text, describe, text
+from .counterexamples import describe
+from .formulas import Latex, Text, text
 
 Format: TypeAlias = Literal["text", "markdown", "latex"]
+Printer: TypeAlias = Callable[[Term | Statement], str]
 WIDTH = 100
 LATEX_NEEDS = "% Needs amsmath, and XeLaTeX or LuaLaTeX for the Unicode in the prose."
 EVIDENCE = {
@@ -24,20 +27,35 @@ def formulas(step: Step, printer: Text) -> list[str]:
     """The formulas of a step. One that continues an equation starts at its equals sign."""
     if step.kind == "continuation":
         return [f"= {printer(claim.right)}" for claim in step.claims if isinstance(claim, Relation)]
-    return [printer(claim.claim if isinstance(claim, Refutation) else claim) for claim in step.claims]
+    return [_formula(claim, printer) for claim in step.claims]
+
+
+def _formula(claim: Statement, printer: Text) -> str:
+    """A false formula says so on its own line, where a reader who skims cannot miss it."""
+    return printer.words("False: ") + printer(claim.claim) if isinstance(claim, Refutation) else printer(claim)
+
+
+def _counterexamples(claims: Iterable[Statement]) -> list[str]:
+    refutations = (claim for claim in claims if isinstance(claim, Refutation))
+    return [f"Counterexample: {describe(each.counterexample, each.claim)}." for each in refutations]
 
 
 def reason(step: Step) -> str:
     """The words beside a step, with the counterexample if it has one."""
-    found = [describe(claim.counterexample, claim.claim) for claim in step.claims if isinstance(claim, Refutation)]
-    return "".join([step.reason, *(f". False: {words}" for words in found)])
+    return ". ".join([step.reason, *_counterexamples(step.claims)])
 
 
 def abbreviations(item: Statement | Term) -> Iterator[Named]:
-    """The named quantities that a formula shows."""
+    """The named quantities that a formula rests on, each after those in its own definition."""
     match item:
-        case Named():
-            yield item
+        case Named(body=Named(at=(_, *_))):  # it spells out the values that were put in, and needs no definition
+            pass
+        case Named(body=Quotient((Number(), Number()))):  # a number, such as 3.72
+            pass
+        case Named(body=body):
+            yield from (*abbreviations(body), item)
+        case Moment():
+            yield from (name for part in item.quantities for name in abbreviations(part))
         case Term():
             yield from (name for part in item.parts for name in abbreviations(part))
         case Refutation(claim):
@@ -48,19 +66,37 @@ def abbreviations(item: Statement | Term) -> Iterator[Named]:
             yield from (name for part in (quantity, *parameters) for name in abbreviations(part))
 
 
-def definitions(theorem: Theorem, formula: Callable[[Term | Statement], str]) -> str:
-    """The meaning of each name that a statement takes from its own derivation. Empty if there is none."""
-    stated = [claim for claim in theorem.statement if isinstance(claim, Relation) and claim.operator == "="]
-    shown = {name.name for claim in theorem.statement for name in abbreviations(claim)}
-    wanted = []
-    for claim in reversed([step.claims[0] for step in theorem.steps if step.kind == "definition"]):
-        if isinstance(claim, Relation) and isinstance(claim.left, Named) and claim.left.name in shown:
-            wanted += [] if claim in stated else [claim]
-            shown |= {name.name for name in abbreviations(claim.right)}
-    return f"where {', '.join(map(formula, reversed(wanted)))}" if wanted else ""
+def _meanings(claims: Iterable[Statement]) -> dict[str, Named]:
+    return {text(name): name for claim in claims for name in dict.fromkeys(abbreviations(claim))}
 
 
-def provisos(theorem: Theorem, formula: Callable[[Term | Statement], str]) -> str:
+def _defined(theorem: Theorem) -> set[str]:
+    definitions = (step.claims[0] for step in theorem.steps if step.kind == "definition")
+    return {text(claim.left) for claim in definitions if isinstance(claim, Relation)}
+
+
+def definitions(theorem: Theorem, formula: Printer) -> str:
+    """The meaning of each name that a statement takes from its own derivation. Empty if there is none.
+
+    That includes a name with values put into it: unless it is written out, D(β̂) can be read as a product.
+    """
+    own, stated = _defined(theorem), {text(claim) for claim in theorem.statement}
+    names = _meanings([*theorem.statement, *theorem.conditions])
+    meanings = (eq(name, name.body) for shown, name in names.items() if shown in own or name.at)
+    wanted = [formula(meaning) for meaning in meanings if text(meaning) not in stated]
+    return f"where {', '.join(wanted)}" if wanted else ""
+
+
+def notation(theorem: Theorem, formula: Printer) -> str:
+    """The meaning of each other name, so that a derivation can be read alone. Empty if there is none."""
+    stated = _meanings([*theorem.statement, *theorem.conditions])
+    known = _defined(theorem) | {shown for shown, name in stated.items() if name.at}
+    names = stated | _meanings(claim for step in theorem.steps for claim in step.claims)
+    wanted = [formula(eq(name, name.body)) for shown, name in names.items() if shown not in known]
+    return f"Here {', '.join(wanted)}" if wanted else ""
+
+
+def provisos(theorem: Theorem, formula: Printer) -> str:
     """A theorem's conditions, and then what it assumes of the errors. Empty if it has neither."""
     clauses = [", ".join(map(formula, theorem.conditions))] if theorem.conditions else []
     normal = {error for model in theorem.models if model.normal for error in model.variances}
@@ -110,8 +146,19 @@ def latex_words(words: str) -> str:
     return re.sub(r"[\\^~#$%&_{}]", lambda special: named.get(special[0], "\\" + special[0]), words)
 
 
-def _small_print(theorem: Theorem, formula: Callable[[Term | Statement], str]) -> list[str]:
-    return [f"{line}." for line in (definitions(theorem, formula), provisos(theorem, formula)) if line]
+def _small_print(theorem: Theorem, formula: Printer) -> list[str]:
+    return [f"{line}." for part in (definitions, provisos, notation) if (line := part(theorem, formula))]
+
+
+def _statement(
+    theorem: Theorem, printer: Text, display: Callable[[str], str], words: Callable[[str], str]
+) -> Iterator[str]:
+    """Each claim, and its counterexample if it has one. Beside a false formula, a true one is marked too."""
+    refutes = any(isinstance(claim, Refutation) for claim in theorem.statement)
+    for claim in theorem.statement:
+        mark = printer.words("True: ") if refutes and not isinstance(claim, Refutation) else ""
+        yield words(claim) if isinstance(claim, str) else display(mark + _formula(claim, printer))
+        yield from map(words, _counterexamples([claim]))
 
 
 def _inline(item: Term | Statement) -> str:
@@ -125,7 +172,7 @@ def _paragraphs(theorem: Theorem) -> list[str]:
 def _text(theorem: Theorem) -> Iterator[str]:
     yield f"{theorem.title}  [{theorem.id}]"
     yield from (textwrap.fill(paragraph, WIDTH) for paragraph in _paragraphs(theorem))
-    yield "\n".join(f"    {text(claim)}" for claim in theorem.statement)
+    yield textwrap.indent("\n".join(_statement(theorem, Text(), str, str)), "    ")
     yield from _small_print(theorem, text)
     yield "\n".join(
         textwrap.fill(f"{number:2}. {reason(step)}", WIDTH, subsequent_indent="    ")
@@ -136,12 +183,9 @@ def _text(theorem: Theorem) -> Iterator[str]:
 
 
 def _markdown(theorem: Theorem) -> Iterator[str]:
-    def display(claim: Statement) -> str:
-        return markdown_words(text(claim)) if isinstance(claim, str | Refutation) else f"$${Latex()(claim)}$$"
-
     yield f"### {markdown_words(theorem.title)}"
     yield from map(markdown_words, _paragraphs(theorem))
-    yield from map(display, theorem.statement)
+    yield from _statement(theorem, Latex(), "$${}$$".format, markdown_words)
     yield from _small_print(theorem, _inline)
     for number, step in enumerate(theorem.steps, 1):
         yield f"**{number}.** {markdown_words(reason(step))}"
@@ -153,7 +197,7 @@ def _latex(theorem: Theorem) -> Iterator[str]:
     yield LATEX_NEEDS
     yield rf"\subsection*{{{latex_words(theorem.title)}}}"
     yield from map(latex_words, _paragraphs(theorem))
-    yield "\n".join(rf"\[ {Latex()(claim)} \]" for claim in theorem.statement)
+    yield "\n".join(_statement(theorem, Latex(), r"\[ {} \]".format, latex_words))
     yield from _small_print(theorem, _inline)
     items = (
         rf"\item{{}} {latex_words(reason(step))}"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from derivations.kernel import ROW, Counterexample, log, sqrt
+from derivations.kernel import ROW, log, sqrt
 from derivations.kernel.cases import xlogx
 from derivations.kernel.matrices import (
     Block,
@@ -47,6 +47,7 @@ from derivations.kernel.terms import (
 from derivations.kernel.theorem import Gradient, Independent, Law, Refutation, Statement
 from derivations.kernel.words import Slot
 
+from .counterexamples import describe
 from .names import SUBSCRIPTS, SUPERSCRIPTS, escape, latex_name, text_name
 
 
@@ -135,13 +136,10 @@ class Text:
             case Product((Negative(first), *rest)):
                 return self.printed(Negative(Product((first, *rest))))
             case Product((*others, last)):
-                factors = [
-                    *(self.factor(part, Binding.PRODUCT) for part in others),
-                    self.factor(last, Binding.OPERATOR),
-                ]
-                return self.product(factors), Binding.OPERATOR if self.printed(last)[
-                    1
-                ] == Binding.OPERATOR else Binding.PRODUCT
+                factors = [self.factor(part, Binding.PRODUCT) for part in others]
+                ends_in_a_sum = self.printed(last)[1] == Binding.OPERATOR
+                printed = self.product([*factors, self.factor(last, Binding.OPERATOR)])
+                return printed, Binding.OPERATOR if ends_in_a_sum else Binding.PRODUCT
             case Quotient((Negative(top), bottom)):
                 return self.printed(Negative(top / bottom))
             case Quotient((Product((Negative(first), *rest)), bottom)):
@@ -345,23 +343,3 @@ def text(item: Term | Statement) -> str:
 def latex(item: Term | Statement) -> str:
     """A term or a statement in LaTeX, without the dollar signs."""
     return Latex()(item)
-
-
-def value_text(value: Any) -> str:
-    """An exact number, a rounded one, or a list of them."""
-    if isinstance(value, list):
-        return f"({', '.join(map(value_text, value))})"
-    return (f"{value:.6g}" if isinstance(value, float) else str(value)).replace("-", "−")
-
-
-def describe(found: Counterexample, claim: Relation) -> str:
-    """A counterexample in words: the data, and the value of each side."""
-    spelt = {
-        part.name: part.text
-        for part in claim.difference.walk()
-        if isinstance(part, Symbol) and "#" not in (part.text or "")
-    }
-    data = ", ".join(f"{text_name(name, spelt.get(name), ())} = {value_text(v)}" for name, v in found.values.items())
-    rows = "".join(f" at {index} = {row}" for index, row in found.rows.items())
-    sides = f"the left side is {value_text(found.left)} and the right is {value_text(found.right)}{rows}"
-    return f"for {data}, {sides}" if data else sides

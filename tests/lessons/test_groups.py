@@ -6,7 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from derivations.book import groups
+from derivations.book import groups, unbalanced
 from derivations.kernel import evaluate
 from numeric import anova, lm
 
@@ -53,7 +53,7 @@ def test_a_balanced_table_is_the_same_in_any_order_and_of_any_type(y, formula, k
 
 def test_without_balance_a_factor_gains_more_or_less_according_to_its_place():
     """In the kernel's counterexample the four parts overshoot the total. A sequential table still adds up."""
-    (refutation,) = groups.unbalanced_partition.theorem.statement
+    (refutation,) = unbalanced.unbalanced_partition.theorem.statement
     found = refutation.counterexample
     data = two_way_data([[list(map(float, cell)) for cell in row] for row in found.values["y"]])
     first, second = (anova(lm(formula, data)).to_frame()["Sum Sq"] for formula in ("y ~ A + B", "y ~ B + A"))

@@ -9,7 +9,7 @@ import pytest
 
 from derivations import book, codegen
 from derivations.codegen.programs import reads_data
-from derivations.kernel import evaluate, trace, witness
+from derivations.kernel import Refutation, evaluate, trace, witness
 from derivations.kernel.evaluation import Point, exact
 from numeric import generated
 
@@ -49,6 +49,14 @@ def test_each_regression_entry_of_the_source_has_a_theorem():
     assert entries <= {name for theorem in book.theorems() for name in theorem.references}
 
 
+def test_an_entry_is_only_partly_covered_if_it_has_a_counterexample():
+    partly = [theorem for theorem in book.theorems() if theorem.partly]
+    assert {name for each in partly for name in each.partly} == {
+        f"anova2-{n}" for n in ("ols", "pss", "cochran", "fia")
+    }
+    assert all(any(isinstance(claim, Refutation) for claim in each.statement) for each in partly)
+
+
 @pytest.mark.parametrize("name", ["gauss-markov", "variances-of-a-line", "t-law"])
 def test_a_theorem_about_errors_says_what_it_assumes_of_them(name):
     statement = " ".join(str(book.theorem(name)).split()).partition(" 1. ")[0]
@@ -57,7 +65,18 @@ def test_a_theorem_about_errors_says_what_it_assumes_of_them(name):
 
 
 def test_a_statement_defines_the_names_that_its_derivation_made():
-    assert "where D = ‖y − Xβ‖²" in str(book.theorem("normal-equations"))
+    assert "D = ‖y − Xβ‖², D(β̂) = ‖y − Xβ̂‖²." in str(book.theorem("normal-equations")).partition("provided")[0]
+
+
+def test_a_name_in_a_fixed_row_shows_which():
+    assert "D ≥ w₁w₂(x₁ − x₂)²/2" in str(book.theorem("logistic-line-hessian"))
+
+
+def test_a_mistake_is_marked_as_false_and_its_counterexample_has_what_it_needs():
+    written = str(book.theorem("uncounted-intercept"))
+    assert "False: E(SSE/(n − p)) = σ²" in written and "True: E(SSE/(n − p − 1)) = σ²" in written
+    assert "p = 1" in written and "ε = " not in written
+    assert "/" not in str(book.theorem("mismatched-exponential"))
 
 
 def test_the_generated_files_are_up_to_date():
