@@ -51,6 +51,8 @@ from .models.shrinkage import lasso as lasso
 from .models.shrinkage import ridge as ridge
 from .models.shrunken import ShrunkenFit as ShrunkenFit
 from .models.storage import load as load
+from .printing.estimates import Estimates as Estimates
+from .printing.summaries import Summary as Summary
 from .report.document import html_report as html_report
 from .selection.bootstrapping import Bootstrap as Bootstrap
 from .selection.bootstrapping import bootstrap as bootstrap

@@ -94,6 +94,7 @@ class Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
         self.formula, self.family, self.link, self.contrasts = formula, family, link, contrasts
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the formula to the columns of `X`, and keep the result as `fit_`."""
         model = self._model(X, self._target(y, np.float64), sample_weight)
         if self.family or self.link:
             self.fit_ = glm(**model, family=self.family or "gaussian", link=self.link, contrasts=self.contrasts)
@@ -130,6 +131,7 @@ class Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self.formula, self.link, self.method, self.contrasts = formula, link, method, contrasts
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the formula to the columns of `X`, and keep the result as `fit_`."""
         labels = self._target(y, None)
         check_classification_targets(labels)
         classes, events = np.unique(labels, return_inverse=True)

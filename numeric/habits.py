@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
@@ -18,6 +19,7 @@ _OURS = {
     "se_fit= se.fit=": "write se=True",
     "alpha= conf_level= conf.level=": "write level=0.95",
     "trace=": "a search is silent until you print its result, so leave it out",
+    "parm=": 'take the row from the result, as in fit.confint().loc["x"]',
     "k=": 'write criterion="aic" or criterion="bic"',
     "family=": "use glm, which takes a family",
     "typ=": "write type=",
@@ -50,7 +52,7 @@ _OURS = {
     ".ssr": "use fit.deviance",
     ".df_resid": "use fit.df_residual",
     ".get_prediction": 'use fit.predict(new, interval="confidence", se=True)',
-    ".get_influence .hatvalues hatvalues rstudent": "use fit.augment()",
+    ".get_influence .hatvalues hatvalues rstandard rstudent cooks_distance dffits": "use fit.augment()",
     ".get_margeff": "use marginal_effects(fit)",
     ".f_test .t_test .wald_test linearHypothesis": 'use fit.linear_hypothesis("x = 0")',
     ".summary2 summary": "use fit.summary()",
@@ -61,6 +63,10 @@ _OURS = {
     "Anova anova_lm": "use anova(fit, type=2)",
     "emmeans lsmeans": 'use marginal_means(fit, "group")',
     "TukeyHSD pairwise_tukeyhsd": 'use marginal_means(fit, "group").pairs()',
+    "outlierTest .outlier_test": "use outlier_test(fit)",
+    "dwtest durbinWatsonTest": "use durbin_watson(fit)",
+    "bptest ncvTest het_breuschpagan": "use breusch_pagan(fit)",
+    "update nobs deviance dfbetas tidy glance augment": "it belongs to the fit, as in fit.nobs or fit.tidy()",
     "boxcox": "use box_cox(fit)",
     "polr clm OrderedModel": 'use ordinal("y ~ x", data)',
     "multinom mnlogit MNLogit": 'use multinomial("y ~ x", data)',
@@ -93,9 +99,14 @@ def refuse_name(spelling: str) -> None:
 def advising(function: Callable[P, T]) -> Callable[P, T]:
     """Have a function answer another package's argument with our own."""
     own = inspect.signature(function).parameters
+    named = [name for name, parameter in own.items() if parameter.kind is parameter.KEYWORD_ONLY]
+    takes_any = any(parameter.kind is parameter.VAR_POSITIONAL for parameter in own.values())
+    most = math.inf if takes_any or not named else list(own).index(named[0])
 
     @functools.wraps(function)
     def advised(*args: P.args, **kwargs: P.kwargs) -> T:
+        if len(args) > most:
+            raise ForeignArgument(f"{function.__name__} takes its options by name, such as {named[0]}=.")
         for name in kwargs:
             if name not in own and f"{name}=" in OURS:
                 raise ForeignArgument(f"{function.__name__} takes no {name}= here: {OURS[f'{name}=']}.")

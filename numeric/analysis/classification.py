@@ -30,7 +30,15 @@ class NotAClassifier(RegressionError):
 
 @dataclass(frozen=True, repr=False)
 class Confusion(NotedTable):
-    """Outcomes against predictions, where a probability of at least `threshold` predicts the event."""
+    """Outcomes against predictions, where a probability of at least `threshold` predicts the event.
+
+    Attributes:
+        threshold: The least probability that predicts the event.
+        true_positives: Events that were predicted.
+        false_positives: Non-events that were predicted to be events.
+        false_negatives: Events that were missed.
+        true_negatives: Non-events that were predicted.
+    """
 
     threshold: float
     true_positives: float
@@ -59,6 +67,7 @@ class Confusion(NotedTable):
         return _share(self.true_positives, self.false_positives)
 
     def to_frame(self) -> pd.DataFrame:
+        """The counts, with outcomes in rows and predictions in columns."""
         return pd.DataFrame(
             [[self.true_positives, self.false_negatives], [self.false_positives, self.true_negatives]],
             index=["event", "no event"],

@@ -67,6 +67,7 @@ class Comparison(html.Printable):
     _responses: list[str]
     _kinds: list[str]
     notes: list[str]
+    """The sentences below the table."""
     _digits: int
 
     def to_frame(self) -> pd.DataFrame:

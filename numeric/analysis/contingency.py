@@ -43,7 +43,14 @@ def two_by_two(a: float, b: float, c: float, d: float, *, level: float = 0.95) -
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TwoByTwo(NotedTable):
-    """What `two_by_two` returns. The intervals are Wald's, on the log scale for the two ratios."""
+    """What `two_by_two` returns. The intervals are Wald's, on the log scale for the two ratios.
+
+    Attributes:
+        risk_ratio: The exposed group's risk over the other's: the relative risk.
+        odds_ratio: Its odds over the other's.
+        risk_difference: Its risk less the other's.
+        level: That of the intervals.
+    """
 
     risk_ratio: float
     odds_ratio: float

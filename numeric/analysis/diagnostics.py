@@ -37,7 +37,16 @@ class DiagnosticUnavailable(RegressionError):
 
 @dataclass(frozen=True, repr=False)
 class AssumptionTest(html.Printable):
-    """A test of one assumption. A small `p_value` speaks for the `alternative`."""
+    """A test of one assumption.
+
+    Attributes:
+        title: The test's name.
+        symbol: That of its statistic.
+        statistic: The statistic's value.
+        p_value: A small one is evidence for the alternative.
+        alternative: How the assumption would fail.
+        df: The degrees of freedom, if it has any.
+    """
 
     title: str
     symbol: str

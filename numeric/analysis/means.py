@@ -145,6 +145,7 @@ class MarginalMeans(Estimates):
     `lower` and `upper`."""
 
     response: str
+    """The name of what is averaged."""
     _cells: GridRows
     _link: Link | None
     _level: float

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -34,7 +35,12 @@ def model_matrix(fit: LikelihoodFit) -> pd.DataFrame:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class LackOfFit(VarianceTable):
-    """What `lack_of_fit` returns: the table, with its F `statistic` and `p_value`."""
+    """What `lack_of_fit` returns: the table, and its test.
+
+    Attributes:
+        statistic: F, for lack of fit against pure error.
+        p_value: Its p-value.
+    """
 
     statistic: float
     p_value: float
@@ -71,7 +77,15 @@ def lack_of_fit(fit: LinearFit) -> LackOfFit:
 
 @dataclass(frozen=True, repr=False)
 class BoxCox(html.Printable):
-    """What `box_cox` returns: the best `power`, and the `lower` and `upper` ends of its interval."""
+    """What `box_cox` returns.
+
+    Attributes:
+        response: The response's name.
+        power: The best power, λ.
+        lower: The lower end of its interval.
+        upper: The upper end.
+        level: The interval's level.
+    """
 
     response: str
     power: float
@@ -114,12 +128,7 @@ def box_cox(fit: LinearFit, level: float = 0.95) -> BoxCox:
         raise DiagnosticUnavailable("An offset is on the response's own scale, and so suits no other. Make it a term.")
     basis, roots, logs = orthonormal_basis(fit, fit.rows), np.sqrt(fit.weights.to_numpy()), np.log(y.to_numpy())
     logs -= logs.mean()
-
-    def deviance(power: float) -> float:
-        z = generated.box_cox_transform(logs, power) * roots
-        z -= basis @ z @ basis
-        return generated.selection_aic(float(z @ z) or 1e-300, fit.nobs, 0, 0)
-
+    deviance = partial(_box_cox_deviance, basis, roots, logs)
     reach = np.abs(logs).max()
     grid = np.sinh(np.linspace(-1, 1, 41) * math.asinh(LARGEST_STRETCH)) / (reach or np.nan)
     values = np.array(list(map(deviance, grid)))
@@ -133,6 +142,12 @@ def box_cox(fit: LinearFit, level: float = 0.95) -> BoxCox:
         return float(brentq(lambda at: deviance(at) - ceiling, power, beyond[0])) if len(beyond) else side * math.inf
 
     return BoxCox(name, power, limit(-1), limit(1), level, deviance)
+
+
+def _box_cox_deviance(basis: Floats, roots: Floats, logs: Floats, power: float) -> float:
+    z = generated.box_cox_transform(logs, power) * roots
+    z -= basis @ z @ basis
+    return generated.selection_aic(float(z @ z) or 1e-300, len(z), 0, 0)
 
 
 def _check_classic(fit: LinearFit, what: str) -> None:

@@ -83,8 +83,8 @@ def sandwich(optimum: Optimum[Estimate], kind: str, cluster: str | ArrayLike | N
     else:
         if name not in ("HC0", "HC1"):
             raise CovarianceUnavailable(f"{name} is not defined for clusters. Use HC1 or HC0.")
-        ways = _ways(rows, cluster)
-        codes, counts = zip(*(clusters(rows, way) for way in ways), strict=True)
+        clusterings = ways(rows, cluster)
+        codes, counts = zip(*(clusters(rows, way) for way in clusterings), strict=True)
         meat, *others = (_clustered_meat(rows, scores, each) for each in codes)
         if others:
             crossed = pd.factorize(codes[0] * counts[1] + codes[1])[0]
@@ -93,7 +93,7 @@ def sandwich(optimum: Optimum[Estimate], kind: str, cluster: str | ArrayLike | N
         df = classic.df if np.isinf(classic.df) else min(classic.df, min(counts) - 1)
         within = " and ".join(
             f"{count} clusters of {way}" if isinstance(way, str) else f"{count} clusters"
-            for way, count in zip(ways, counts, strict=True)
+            for way, count in zip(clusterings, counts, strict=True)
         )
         description = f"Standard errors allow for dependence within {within} ({name})."
     if not np.isfinite(meat).all():
@@ -148,17 +148,17 @@ def _runs(codes: Integers, values: Floats) -> tuple[Integers, Floats]:
     return codes[starts], np.add.reduceat(values, starts, axis=1)
 
 
-def _ways(rows: Rows, cluster: Any) -> list[Any]:
+def ways(rows: Rows, cluster: Any) -> list[Any]:
     """One clustering or two, each a column's name or a label for each row."""
     if isinstance(cluster, pd.DataFrame):
-        ways = [column for _, column in cluster.items()]
+        clusterings = [column for _, column in cluster.items()]
     elif isinstance(cluster, list | tuple) and len(cluster) < min(rows.count, 4):
-        ways = list(cluster)
+        clusterings = list(cluster)
     else:
         return [cluster]
-    if not 1 <= len(ways) <= 2:
+    if not 1 <= len(clusterings) <= 2:
         raise CovarianceUnavailable('Cluster by one column or by two, as in cluster=["firm", "year"].')
-    return ways
+    return clusterings
 
 
 def clusters(rows: Rows, cluster: str | ArrayLike) -> tuple[Integers, int]:

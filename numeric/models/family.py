@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal, Self, overload
@@ -16,9 +17,10 @@ from numeric.fitting.estimate import Estimate
 from numeric.fitting.families import Family
 from numeric.fitting.problems import Optimum
 from numeric.fitting.working import prior_weights
+from numeric.formula.terms import Formula
 from numeric.habits import advising
 from numeric.inference import influence
-from numeric.inference.covariance import Covariance, sandwich
+from numeric.inference.covariance import Covariance, sandwich, ways
 from numeric.inference.linear_functions import LinearFunctions
 from numeric.inference.prediction import MeanPredictor
 from numeric.models import notes
@@ -26,7 +28,7 @@ from numeric.models.fit import NotSavable, labels
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.saved import SavedFit
 from numeric.printing.summaries import Residuals
-from numeric.rows.rows import Rows
+from numeric.rows.rows import NotRepeatable, Rows
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -34,7 +36,8 @@ class FamilyFit(LikelihoodFit):
     """A fit that gives each row a mean, as those of `lm` and `glm` do. It reads its rows only when asked about them."""
 
     optimum: Optimum[Estimate]
-    _asked: tuple[str | None, Any] | None = None  # what `robust` was given
+    _kind: str | None = None  # as `robust` was given it
+    _ways: tuple[Any, ...] = ()  # of clustering, each a column's name or a label for each row
 
     @classmethod
     def of(cls, optimum: Optimum[Estimate]) -> Self:
@@ -49,6 +52,7 @@ class FamilyFit(LikelihoodFit):
 
     @property
     def family(self) -> Family:
+        """The family, with its `name` and its `link.name`."""
         return self.estimate.family
 
     @property
@@ -152,11 +156,18 @@ class FamilyFit(LikelihoodFit):
         fit = self._with(sandwich(self.optimum, kind or ("HC3" if cluster is None else "HC1"), cluster))
         for note in notes.on_sandwich(fit.coefficients, self._names):
             warn(note)
-        return replace(fit, _asked=(kind, cluster))
+        return replace(fit, _kind=kind, _ways=() if cluster is None else tuple(map(copy, ways(self.rows, cluster))))
 
     def refitted(self, rows: Rows) -> Self:
         fit = super().refitted(rows)
-        return fit.robust(self._asked[0], cluster=self._asked[1]) if self._asked else fit
+        return fit.robust(self._kind, cluster=list(self._ways) or None) if self.sandwich else fit
+
+    def _rows_of(self, formula: Formula, data: Any) -> Rows:
+        if not all(isinstance(way, str) for way in self._ways):
+            raise NotRepeatable(
+                "This fit's clusters were given as labels for its own rows. Name their column, or update the plain fit."
+            )
+        return super()._rows_of(formula, data)
 
     @advising
     def vcov(self, kind: str | None = None, *, cluster: str | ArrayLike | None = None) -> pd.DataFrame:

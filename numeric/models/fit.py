@@ -37,6 +37,7 @@ class Fit(ABC, Advising):
     design: Design
     coefficients: LinearFunctions
     aliased: Mask
+    """For each coefficient, whether its column is a linear combination of earlier ones."""
     nobs: int
     """The number of rows used: those with no missing value and a weight above 0."""
     notes: tuple[str, ...] = ()  # added to the summary's own
@@ -63,6 +64,7 @@ class Fit(ABC, Advising):
 
     @property
     def df_residual(self) -> int:
+        """The residual degrees of freedom: `nobs` less `rank`."""
         return self.nobs - self.rank
 
     @property

@@ -71,7 +71,8 @@ def glm(
             `"inverse"`, `"log"`, `"identity"`. Gaussian: `"identity"`, `"log"`, `"inverse"`. The first is the default.
         theta: Of a negative binomial, whose variance is μ + μ²/θ. By default it is estimated, as by MASS's `glm.nb`.
         weights: A column's name, or a value for each row. For proportions, the number of trials.
-        method: `"firth"` penalises the likelihood by Jeffreys's prior, which keeps estimates finite under separation.
+        method: `"ml"` for maximum likelihood, or `"firth"` to penalise it by Jeffreys's prior, which keeps estimates
+            finite under separation.
         subset: A condition such as `"cyl > 4"`. Rows where it is false or missing are left out before all else.
         contrasts: For some factors by name, `"treatment"`, `"sum"`, `"helmert"` or `"poly"`.
         by: A column's name, or several, to fit each group of rows as if it were all the data.
@@ -121,6 +122,7 @@ class GeneralizedFit(FamilyFit):
 
     @property
     def iterations(self) -> int:
+        """How many steps the fit took to converge."""
         return self.optimum.iterations
 
     @cached_property
@@ -133,6 +135,7 @@ class GeneralizedFit(FamilyFit):
 
     @property
     def df_null(self) -> int:
+        """The degrees of freedom of `null_deviance`."""
         return self.nobs - self.design.formula.intercept
 
     @property
@@ -178,8 +181,13 @@ class GeneralizedFit(FamilyFit):
     def confint(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Confidence intervals for the coefficients: `lower` and `upper`.
 
-        They are by profile likelihood, or Wald's for a fit with a sandwich covariance, which has no likelihood. A limit
-        can lie where a mean reaches the edge of its range. One that is not found is NaN, with a warning.
+        A profile limit can lie where a mean reaches the edge of its range. One that is not found is NaN, with a
+        warning.
+
+        Args:
+            level: The intervals' level.
+            method: `"profile"` for the profile likelihood, or `"wald"`. The default is the profile, or Wald's for a
+                fit with a sandwich covariance, which has no likelihood.
         """
         if method not in (None, "wald") and (method != "profile" or self.sandwich):
             raise UnknownMethod(f'Intervals are "wald" or, without a sandwich covariance, "profile"; not {method!r}.')
@@ -194,7 +202,8 @@ class GeneralizedFit(FamilyFit):
     def odds_ratios(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Each coefficient's exponential with its interval: `odds_ratio`, `lower` and `upper`.
 
-        The intercept's row is the odds where every predictor is 0. An odds ratio is not a risk ratio.
+        The intercept's row is the odds where every predictor is 0. An odds ratio is not a risk ratio. `method` is
+        `"profile"` or `"wald"`, as for `confint`.
         """
         if self.family.link.measure != "odds ratio":
             raise NotLogistic(
@@ -207,7 +216,8 @@ class GeneralizedFit(FamilyFit):
     def rate_ratios(self, level: float = 0.95, *, method: Intervals | None = None) -> pd.DataFrame:
         """Under a log link, each coefficient's exponential with its interval: `rate_ratio`, `lower` and `upper`.
 
-        It multiplies the mean: a count's rate, or a binomial's risk. The intercept's row is the mean at 0.
+        It multiplies the mean: a count's rate, or a binomial's risk. The intercept's row is the mean at 0. `method` is
+        `"profile"` or `"wald"`, as for `confint`.
         """
         if self.family.link.measure != "ratio":
             raise NotLogistic(

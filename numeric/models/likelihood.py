@@ -10,6 +10,7 @@ import pandas as pd
 from numeric import generated
 from numeric.fitting.problems import Optimum
 from numeric.formula.algebra import InvalidTerm
+from numeric.formula.terms import Formula
 from numeric.habits import advising
 from numeric.models.fit import Fit
 from numeric.printing.tables import OF_DEVIANCE, Headings
@@ -45,6 +46,7 @@ class LikelihoodFit(Fit):
 
     @cached_property
     def log_lik(self) -> float:
+        """The log-likelihood, as R's `logLik()` gives it. A quasi family has none, and gives NaN."""
         return self.optimum.problem.log_likelihood(self.optimum.submodel.deviance)
 
     @property
@@ -54,6 +56,7 @@ class LikelihoodFit(Fit):
 
     @property
     def bic(self) -> float:
+        """R's `BIC()`: as `aic`, with log n for each parameter in place of 2."""
         return float(generated.bic(self.log_lik, self.rank + self.optimum.problem.nuisance, self.nobs))
 
     def glance(self) -> pd.DataFrame:
@@ -75,8 +78,11 @@ class LikelihoodFit(Fit):
         if not isinstance(formula, str | None):
             raise InvalidTerm('The formula must be text such as ". ~ . - x". For other data, write update(data=frame).')
         wanted = self.design.formula if formula is None else self.design.formula.update(formula)
-        return self.refitted(self.rows.refit(wanted) if data is None else self.rows.on_data(wanted, data))
+        return self.refitted(self.rows.refit(wanted) if data is None else self._rows_of(wanted, data))
 
     def refitted(self, rows: Rows) -> Self:
         # The same kind of fit, with the same kind of covariance, on other rows or terms.
         return self.of(self.optimum.problem.solved_on(rows))
+
+    def _rows_of(self, formula: Formula, data: Any) -> Rows:
+        return self.rows.on_data(formula, data)

@@ -99,6 +99,7 @@ class LinearFit(FamilyFit):
 
     @property
     def adj_r_squared(self) -> float:
+        """R², adjusted for the number of coefficients."""
         ssr, sse = self._sums_of_squares
         if not (ssr + sse and self.df_residual):
             return math.nan
@@ -117,6 +118,7 @@ class LinearFit(FamilyFit):
 
     @property
     def f_p_value(self) -> float:
+        """The p-value of `f_statistic`."""
         return float(tails.f_tail(self.f_statistic, self.df_model, self.covariance.df))
 
     @property

@@ -64,7 +64,7 @@ def odds_ratios(
     Args:
         fit: A logistic, ordinal or multinomial fit with at most 200 slopes.
         level: The intervals' level.
-        method: As in the fit's `odds_ratios`.
+        method: `"profile"` or `"wald"`; by default the fit's own.
         ax: The axes to draw in.
     """
     if not isinstance(fit, GeneralizedFit | CategoricalFit):

@@ -18,9 +18,11 @@ class Estimates(html.Printable):
     """A table of estimates. It prints as text, and a notebook shows HTML."""
 
     title: str
+    """The line above the table."""
     _labels: pd.DataFrame
     _numbers: pd.DataFrame
     notes: Sequence[str]
+    """The sentences below it."""
 
     def to_frame(self) -> pd.DataFrame:
         """The labels and unrounded numbers. A column of the data that has a result's name gets the suffix `_data`."""

@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from numeric.errors import RegressionError, warn
 from numeric.fitting.families import Dispersion
 from numeric.formula.terms import Formula, Term
+from numeric.habits import Advising, ForeignName
+from numeric.models.family import FamilyFit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.notes import listing
+from numeric.printing import html
 from numeric.rows.rows import DifferentRows
 from numeric.selection.space import SearchSpace, search_space
 
@@ -28,6 +31,15 @@ class InvalidOption(RegressionError):
 
 class CriterionUndefined(RegressionError):
     """This model has no such criterion."""
+
+
+class SearchOutcome(html.Printable, Advising):
+    """R's `step` returns the model itself, so a search is often taken for one."""
+
+    def _missing(self, name: str) -> Any:
+        if hasattr(FamilyFit, name):
+            raise ForeignName(f"A search has no {name}, but the model that it chose does. Write search.fit.{name}.")
+        return super()._missing(name)
 
 
 def one_of(name: str, value: object, choices: Sequence[str]) -> str:

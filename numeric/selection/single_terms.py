@@ -22,8 +22,8 @@ def drop1(fit: LikelihoodFit, scope: str | Sequence[str] | None = None, *, test:
     Args:
         fit: What `lm` or `glm` returned.
         scope: The terms to try, as a formula or a list. The default is each that is within no other.
-        test: `"f"`, `"chisq"` (the likelihood ratio) or `"none"`. The default is chi-squared for binomial and Poisson
-            models, and otherwise F. A robust fit gets Wald's form of either.
+        test: `"f"`, `"chisq"` or `"lrt"` (both the likelihood ratio), or `"none"`. The default is chi-squared for
+            binomial and Poisson models, and otherwise F. A robust fit gets Wald's form of `"f"` or `"chisq"`.
     """
     check_fit(fit, LikelihoodFit)
     if fit.sandwich:
@@ -68,7 +68,8 @@ def _wald_deletions(fit: LikelihoodFit, scope: str | Sequence[str] | None, test:
 def _table(
     kind: str, fit: LikelihoodFit, space: SearchSpace, drops: Sequence[int], adds: Sequence[int], test: str | None
 ) -> VarianceTable:
-    test = usual_test(space.problem) if test is None else one_of("test", test, ("f", "chisq", "none"))
+    test = usual_test(space.problem) if test is None else one_of("test", test, ("f", "chisq", "lrt", "none"))
+    test = "chisq" if test == "lrt" else test
     if test == "f" and space.problem.fixed_dispersion:
         warn(f'The F test takes the family to be quasi{space.problem.name}. For the likelihood ratio use test="chisq".')
     formula = fit.design.formula

@@ -75,16 +75,13 @@ def step(
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stepwise(html.Printable):
-    """What `step` returns. `str()` is R's trace.
-
-    Attributes:
-        fit: The model at which the search ended.
-        criterion: `"aic"`, `"bic"` or `"f"`.
-    """
+class Stepwise(arguments.SearchOutcome):
+    """What `step` returns. `str()` is R's trace."""
 
     fit: LikelihoodFit
+    """The model at which the search ended."""
     criterion: str
+    """`"aic"`, `"bic"` or `"f"`."""
     _start: Formula
     _search: Search
     _stages: tuple[Stage, ...]
@@ -117,7 +114,7 @@ class Stepwise(html.Printable):
         return self._stages[0].changes.space
 
     def choose(self, space: SearchSpace) -> Places:
-        """The terms that the same search picks on other rows."""
+        # The terms that the same search picks on other rows.
         return self._search.choose(space)
 
     def __str__(self) -> str:

@@ -123,7 +123,7 @@ class BestBySize:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Subsets(html.Printable):
+class Subsets(arguments.SearchOutcome):
     """What `best_subsets` returns.
 
     Attributes:
@@ -182,7 +182,7 @@ class Subsets(html.Printable):
         return self._found.branching.space
 
     def choose(self, space: SearchSpace) -> Places:
-        """The terms that the same search and criterion pick on other rows."""
+        # The terms that the same search and criterion pick on other rows.
         branching = Branching(space, self._found.branching.forced, self._found.branching.largest)
         whole = space.model(self._found.whole.places)
         return BestBySize(branching, whole, branching.by_size(1)).best(self.criterion).places

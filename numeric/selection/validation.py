@@ -13,6 +13,7 @@ from numeric.arrays import Floats, Integers
 from numeric.errors import warn
 from numeric.fitting.estimate import Estimate
 from numeric.fitting.working import prior_weights
+from numeric.inference.covariance import clusters
 from numeric.models.family import FamilyFit
 from numeric.printing.numbers import format_number, format_numbers
 from numeric.printing.results import NotedTable
@@ -29,7 +30,8 @@ def cross_validate(model: FamilyFit | SearchResult, *, folds: int = 10, seed: in
     Args:
         model: A fit, or what `step` or `best_subsets` returned. A search is run afresh without each fold, so that the
             rows held out have no say in the choice of terms.
-        folds: How many parts the rows are dealt into. Binomial rows are dealt evenly by outcome.
+        folds: How many parts the rows are dealt into. Binomial rows are dealt evenly by outcome. A fit with clustered
+            errors is dealt by whole clusters (the first kind, if it has two), so it has at most one fold for each.
         seed: The same seed gives the same folds.
     """
     if not isinstance(model, FamilyFit | SearchResult):
@@ -40,6 +42,7 @@ def cross_validate(model: FamilyFit | SearchResult, *, folds: int = 10, seed: in
     if fit is model and SEARCHED in fit.notes:
         warn("A search chose these terms on the same rows, so this error is too low. Pass the search, not its .fit.")
     fold_of = _deal(fit, whole_number("folds", folds, 2, fit.nobs), seed)
+    folds = int(fold_of.max())
 
     def held_out(rows: Rows, fold: int) -> Floats:
         estimate = fit.optimum.problem.solved_on(rows.take(np.flatnonzero(fold_of != fold))).estimate
@@ -174,6 +177,9 @@ class CrossValidation(NotedTable):
 
 def _deal(fit: FamilyFit, folds: int, seed: int) -> Integers:
     """Each row's fold, counting from 1."""
+    if fit._ways:
+        codes, count = clusters(fit.rows, fit._ways[0])
+        return generator(seed).permutation(count)[codes] % folds + 1
     response, order = fit.response.to_numpy(), generator(seed).permutation(fit.nobs)
     if fit.family.proportions:
         order = order[response[order].argsort(kind="stable")]

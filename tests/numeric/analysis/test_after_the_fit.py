@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import numeric
-from numeric import RegressionError, RegressionWarning, anova, datasets, glm, lm, marginal_means
+from numeric import RegressionError, RegressionWarning, anova, datasets, glm, lm, marginal_means, outlier_test
 from numeric.inference.multiplicity import range_quantile, range_tail
 
 CARS, LOOMS, NODAL = map(datasets.load, ("mtcars", "warpbreaks", "nodal"))
@@ -165,3 +165,10 @@ def test_errors_name_the_cause(work, words):
     with pytest.raises(RegressionError) as error:
         work()
     assert words in str(error.value)
+
+
+def test_an_outliers_test_is_that_of_a_column_for_its_row_alone():
+    cars = datasets.load("mtcars")
+    first = outlier_test(lm("mpg ~ wt + hp", cars)).iloc[0]
+    alone = lm("mpg ~ wt + hp + own", cars.assign(own=1.0 * (cars.index == first.name))).tidy().loc["own"]
+    assert first.tolist() == pytest.approx([alone.statistic, alone.p_value, 32 * alone.p_value])

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import minimize
 
 import numeric
-from numeric import RegressionError, RegressionWarning, datasets, glm, habits, lm
+from numeric import RegressionError, RegressionWarning, datasets, drop1, glm, habits, lm, step
 
 CARS = datasets.load("mtcars").reset_index(drop=True)
 FIT = lm("mpg ~ wt", CARS)
@@ -113,3 +113,23 @@ def test_errors_name_the_cause_in_one_line(work, words):
     with pytest.raises(RegressionError) as error:
         work()
     assert words in str(error.value) and "\n" not in str(error.value)
+
+
+def test_clusters_given_as_labels_are_kept_and_never_carried_to_other_data():
+    cars = datasets.load("mtcars")
+    labels = cars.carb.to_numpy().copy()
+    fit = lm("mpg ~ wt", cars).robust(cluster=labels)
+    labels[:] = np.arange(32) % 3
+    assert fit.update().se.tolist() == pytest.approx(fit.se.tolist())
+    with pytest.raises(RegressionError, match="Name their column"):
+        fit.update(data=cars[::-1])
+
+
+def test_habits_from_r_get_the_spelling_that_works():
+    cars = datasets.load("mtcars")
+    with pytest.raises(RegressionError, match="such as family="):
+        glm("am ~ wt", "binomial", cars)
+    fit = glm("am ~ wt", cars, family="binomial")
+    with pytest.raises(RegressionError, match=r"search\.fit\.summary"):
+        step(fit).summary()
+    assert str(drop1(fit, test="LRT")) == str(drop1(fit, test="Chisq"))

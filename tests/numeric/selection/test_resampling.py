@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import numeric
-from numeric import RegressionWarning, best_subsets, cross_validate, glm, lm, stability, step
+from numeric import RegressionWarning, best_subsets, cross_validate, datasets, glm, lm, stability, step
 from tests.numeric.selection.studies import table
 
 CRIME = numeric.datasets.load("uscrime")
@@ -81,3 +81,12 @@ def test_the_tables_of_a_stability_agree_and_follow_the_seed():
     np.testing.assert_allclose(found.spread().estimate[found.selected], step(fit).fit.coef[1:])
     assert str(found) == str(stability(step(fit), leave_out=5, repeats=30, seed=1))
     assert str(found) != str(stability(fit, leave_out=5, repeats=30, seed=2))
+
+
+def test_a_clustered_fit_is_judged_on_clusters_that_it_has_not_seen():
+    cars = datasets.load("mtcars")
+    found = cross_validate(lm("mpg ~ wt", cars).robust(cluster="cyl"))
+    assert found.folds == 3
+    for cylinders, held_out in cars.groupby("cyl"):
+        expected = lm("mpg ~ wt", cars[cars.cyl != cylinders]).predict(held_out)
+        assert found.predictions[held_out.index].tolist() == pytest.approx(expected.tolist())
