@@ -10,7 +10,8 @@ from numeric.analysis import wald_tables
 from numeric.analysis.nesting import check_nested
 from numeric.arrays import Floats
 from numeric.errors import RegressionError, warn
-from numeric.fitting.problems import Problem, Submodel, columns_of
+from numeric.fitting.problems import Problem, columns_of
+from numeric.fitting.submodels import submodels
 from numeric.fitting.working import sums_by
 from numeric.habits import advising
 from numeric.inference import tails
@@ -134,9 +135,8 @@ def _sequential_squares(fit: LinearFit, error: ErrorTerm) -> VarianceTable:
 
 
 def _sequential_deviances(fit: LikelihoodFit, error: ErrorTerm) -> VarianceTable:
-    models = [fit.optimum.submodel]
-    for count in reversed(range(len(fit.terms))):
-        models.insert(0, fit.optimum.problem.submodel(columns_of(fit.rows, range(count)), near=models[0]))
+    whole, choices = fit.optimum.submodel, [columns_of(fit.rows, range(count)) for count in range(len(fit.terms))]
+    models = [*submodels(fit.optimum.problem, choices, whole), whole]
     deviance, df_residual = np.array([(model.deviance, fit.nobs - model.rank) for model in models]).T
     df, gains = _falls(df_residual), _falls(deviance)
     gains = np.where(df == 0, 0, gains.clip(0))
@@ -166,21 +166,22 @@ def _marginal(fit: LikelihoodFit, type: int, error: ErrorTerm) -> VarianceTable:
         problem = problem.on(_sum_coded(fit))
         whole = problem.submodel(np.arange(len(problem.rows.design.columns)))
 
-    def fitted(places: list[int]) -> Submodel:
-        return whole if len(places) == len(terms) else problem.submodel(columns_of(problem.rows, places), near=whole)
-
-    changes, owners = [], np.array(problem.rows.design.assign) - 1
+    gains, df = np.zeros((2, len(terms)))
+    refitted, owners = {}, np.array(problem.rows.design.assign) - 1
     interactions = [(place, term) for place, term in enumerate(terms) if type == 2 and len(term.members) > 1]
     for place, term in enumerate(terms):
         wider = [k for k, other in interactions if other.contains(term)]
         own, absent = np.flatnonzero(owners == place), np.flatnonzero(np.isin(owners, wider))
         if fit.least_squares and (loss := problem.aliasing.loss_without(own, absent)) is not None:
-            changes.append((loss, len(own)))
-            continue
-        rest = sorted(set(range(len(terms))) - {place, *wider})
-        without, with_term = fitted(rest), fitted([*rest, place])
-        changes.append((max(without.deviance - with_term.deviance, 0), with_term.rank - without.rank))
-    gains, df = np.array(changes, dtype=float).reshape(-1, 2).T
+            gains[place], df[place] = loss, len(own)
+        else:
+            refitted[place] = frozenset([place, *wider]), frozenset(wider)
+    lacking = list(dict.fromkeys(gone for pair in refitted.values() for gone in pair if gone))
+    choices = [np.flatnonzero(~np.isin(owners, list(gone))) for gone in lacking]
+    models = {frozenset[int](): whole} | dict(zip(lacking, submodels(problem, choices, whole), strict=True))
+    for place, pair in refitted.items():
+        without, with_term = (models[gone] for gone in pair)
+        gains[place], df[place] = max(without.deviance - with_term.deviance, 0), with_term.rank - without.rank
     gains = np.where(df > 0, gains, np.nan)
     tested = error.columns(gains, df, "F value", "Pr(>Chisq)")
     heading = [f"{fit.headings.marginal_title} (Type {'I' * type} tests)", "", _response(fit)]

@@ -90,13 +90,10 @@ class CategoricalMaximum(Optimum[CategoricalEstimate]):
         fitted = self.problem.fitted(likelihood.columns.places)
         found, limits = fitted[parameters], np.full((len(parameters), 2), np.nan)
         combinations = likelihood.law.lifted(likelihood.columns.to_units())[fitted.cumsum()[parameters[found]] - 1]
-        sizes, estimates = (
-            np.abs(combinations).max(axis=1, keepdims=True, initial=0),
-            self.estimate.coef[parameters[found]],
-        )
-        limits[found] = sizes * both_limits(
-            likelihood, start, combinations / sizes, estimates, self.point.deviance, rise
-        )
+        sizes = np.abs(combinations).max(axis=1, keepdims=True, initial=0)
+        estimates, least = self.estimate.coef[parameters[found]], self.point.deviance
+        with likelihood.rows.threads():
+            limits[found] = sizes * both_limits(likelihood, start, combinations / sizes, estimates, least, rise)
         return limits
 
 

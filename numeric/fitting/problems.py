@@ -192,5 +192,8 @@ class LinearProblem(FamilyProblem):
 
 def columns_of(rows: Rows, terms: Iterable[int]) -> Integers:
     """The intercept's column, then those of the terms at these places in the formula."""
-    assign = np.array(rows.design.assign, dtype=np.intp)
-    return np.concatenate([np.flatnonzero(assign == term + 1) for term in (-1, *terms)])
+    chosen = np.array([-1, *terms], dtype=np.intp) + 1
+    turns = np.full(len(rows.design.formula.terms) + 1, len(chosen))
+    turns[chosen] = np.arange(len(chosen))
+    turns = turns[list(rows.design.assign)]
+    return turns.argsort(kind="stable")[: np.count_nonzero(turns < len(chosen))]

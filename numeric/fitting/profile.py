@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from numeric.arrays import Floats
+from numeric.fitting.likelihood import Likelihood
 from numeric.fitting.maximum import Maximum
 from numeric.fitting.newton import Objective, Point, maximize
 from numeric.fitting.penalties import Barrier
+from numeric.fitting.scores import scores_at
 
 MOST_PASSES, LEAST_PASSES = 1500, 100  # for one limit, which usually takes under ten; each failure halves it
 MOST_HALVINGS = 60
+CLOSED_IN = 1e-4  # of half an interval. What a last step this short leaves wrong in the limit is about its square
 CREEPING = 1e-6  # under separation the other coefficients can run on for ever, gaining less than this a step
 
 
@@ -47,9 +50,41 @@ def profile_limits(maximum: Maximum, rise: float) -> Floats:
     combinations = np.eye(len(likelihood.columns))
     combinations[:1] = likelihood.origin.zero[:-1]
     limits, columns = np.full((len(estimate.coef), 2), np.nan), likelihood.columns
-    limits[columns] = both_limits(likelihood, start, combinations, estimate.coef[columns], least, rise, edged=edged)
+    with maximum.problem.rows.threads():
+        if family.formulas.concave and likelihood.pieces == 1 and not (likelihood.penalty or estimate.divergence):
+            limits[columns] = _regular_limits(likelihood, start, combinations, rise)
+        rest = np.isnan(limits[columns]).any(axis=1)
+        limits[columns[rest]] = both_limits(
+            likelihood, start, combinations[rest], estimate.coef[columns[rest]], least, rise, edged=edged
+        )
     limits *= estimate.origin.units[:, None]
     return limits
+
+
+@np.errstate(all="ignore")
+def _regular_limits(likelihood: Likelihood, best: Point, combinations: Floats, rise: float) -> Floats:
+    """All the limits side by side, from scores and the curvature at the maximum. NaN where that does not close in.
+
+    At a limit the deviance has risen by `rise` and the score lies along the combination. Each step makes both true of
+    the quadratic with that curvature: in whitened coordinates, Newton's step and then a move along the combination.
+    """
+    root = best.triangle.root
+    axes = combinations @ root
+    axes /= np.linalg.norm(axes, axis=1, keepdims=True)
+    axes = np.concatenate([-axes, axes])
+    moves, last = axes * math.sqrt(rise), np.full(len(axes), rise)
+    closing, found = np.arange(len(axes)), np.zeros(len(axes), dtype=bool)
+    while len(closing):
+        scores, deviances = scores_at(likelihood, best.solution + moves[closing] @ root.T)
+        steps = scores @ root
+        steps += np.sqrt(best.deviance + rise - deviances + np.vecdot(steps, steps))[:, None] * axes[closing]
+        moves[closing] += steps
+        sizes = np.vecdot(steps, steps)
+        found[closing] = (sizes < last / 4) & (sizes < CLOSED_IN**2 * rise)
+        on = (sizes < last / 4) > found[closing]
+        closing, last = closing[on], sizes[on]
+    limits = np.vecdot((best.solution + moves @ root.T).reshape(2, *combinations.shape), combinations)
+    return np.where(found.reshape(2, -1), limits, np.nan).T
 
 
 def both_limits(

@@ -10,9 +10,9 @@ import numpy as np
 
 from numeric import generated
 from numeric.arrays import Floats, Integers, Mask
-from numeric.fitting.generalized import GeneralizedProblem
 from numeric.fitting.maximum import NotConverged
 from numeric.fitting.problems import LinearProblem, Problem, Submodel
+from numeric.fitting.submodels import can_share
 from numeric.formula.contrasts import Coding, code_terms
 from numeric.formula.terms import Formula, Term
 from numeric.models.likelihood import LikelihoodFit
@@ -245,7 +245,7 @@ class SearchSpace:
         return CodedDesign(problem, self._fitter(problem), places[assign], first, width)
 
     def _fitter(self, problem: Problem) -> Refits:
-        if type(problem) is GeneralizedProblem and problem.family.formulas.concave:
+        if can_share(problem):
             return BatchedRefits(problem)
         return Refits(problem)
 
