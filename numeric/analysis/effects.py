@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from numeric.analysis.continuity import possible_jumps
-from numeric.analysis.predictors import is_additive, names_in_offsets
+from numeric.analysis.predictors import is_additive, levels_of, names_in_offsets
 from numeric.arrays import Floats
 from numeric.errors import RegressionError, warn
 from numeric.fitting.working import moved
@@ -138,7 +138,7 @@ def _counterfactuals(
                 yield Counterfactual(name, [name], [low, high], high - low)
                 continue
         elif not (measured or name not in grouped) or column.nunique() <= (MOST_VALUES if measured else 2):
-            first, *others = _levels(column, design.shapes[name].levels if name in design.shapes else ())
+            first, *others = levels_of(column, design)
             labels = [f"{name}: {value} - {first}" if name in grouped else name for value in others]
             yield Counterfactual(name, labels, [first, *others], 1.0)
             continue
@@ -182,12 +182,6 @@ def _jumps(fit: FamilyFit, data: pd.DataFrame, name: str) -> bool:
             if (change(place, gap) > change(place, 100 * gap) / 2).any():
                 return True
     return False
-
-
-def _levels(column: "pd.Series[Any]", order: tuple[str, ...] | None) -> list[Any]:
-    """The column's values, in the order of the factor's levels if it is one."""
-    place = {level: position for position, level in enumerate(order or ())}
-    return sorted(column.drop_duplicates().sort_values(), key=lambda value: place.get(value, 0))
 
 
 def _one_by_one(fit: FamilyFit, data: pd.DataFrame, name: str, values: list[Any], shares: Floats) -> Averages:

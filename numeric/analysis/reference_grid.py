@@ -10,19 +10,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from numeric.analysis.predictors import names_by_term, names_in_offsets
+from numeric.analysis.predictors import levels_of, names_by_term, names_in_offsets, respells
 from numeric.arrays import Floats
 from numeric.errors import RegressionError
 from numeric.formula.design import Design
-from numeric.formula.syntax import Call, Expression, Name
-from numeric.formula.values import alphabetical, level_label
+from numeric.formula.syntax import Call, Name
 from numeric.models.family import FamilyFit
 from numeric.rows.rows import Block
 from numeric.wording import did_you_mean, listed
 
 MOST_VALUES = 50_000_000  # in the design of one grid
 _FACTOR_MAKERS = {"factor", "as.factor", "ordered", "as.ordered", "relevel", "interaction", "as.character"}
-_RESPELLINGS = {"tolower", "toupper", "trimws"}
 
 
 class MeansUnavailable(RegressionError):
@@ -45,7 +43,7 @@ class ReferenceGrid:
         for name, kind in fit.rows.column_types.items():
             measured = kind.dates or data[name].dtype.kind in "iuf"
             if name in grouping or not measured or (name in shown and data[name].nunique() == 2):
-                values[name] = _levels(data[name], fit.design)
+                values[name] = levels_of(data[name], fit.design)
             else:
                 values[name] = pd.Series([data[name].mean() if kind.dates else data[name].astype(float).mean()])
                 covariates.add(name)
@@ -74,7 +72,7 @@ class ReferenceGrid:
         tree = self.fit.design.formula.variables.get(name) if isinstance(name, str) else None
         if isinstance(name, str) and name in self.values:
             return name
-        if tree and (isinstance(tree, Name) or _makes_factor(tree) or _respells(tree)):
+        if tree and (isinstance(tree, Name) or _makes_factor(tree) or respells(tree)):
             read = [each for each in tree.names if each in self.values]
             if len(read) == 1:
                 return read[0]
@@ -127,32 +125,7 @@ def _makes_factor(tree: object) -> bool:
     return isinstance(tree, Call) and tree.function in _FACTOR_MAKERS
 
 
-def _respells(tree: Expression) -> bool:
-    """Whether a variable only tidies one column's text, so that its levels are values that the column could have."""
-    match tree:
-        case Call(function, ((_, inner),)) if function in {*_RESPELLINGS, "factor", "as.factor"}:
-            return _respells(inner) or (function in _RESPELLINGS and isinstance(inner, Name))
-    return False
-
-
 def _made_factors(design: Design) -> set[str]:
     """The columns whose own values the formula turns into levels."""
     nodes = (node for label in design.formula.predictors for node in design.formula.variables[label].walk())
     return {part.name for node in filter(_makes_factor, nodes) for part in node.children if isinstance(part, Name)}
-
-
-def _levels(column: "pd.Series[Any]", design: Design) -> "pd.Series[Any]":
-    """A column's values, in the order of the factor that the model makes of it."""
-    distinct = column.dropna().drop_duplicates()
-    if pd.api.types.is_string_dtype(distinct.dtype):
-        distinct = pd.Series(sorted(distinct, key=lambda value: alphabetical(str(value))))
-    else:
-        distinct = distinct.sort_values()
-    for label in design.factors_named(str(column.name))[:1]:
-        if _respells(design.formula.variables[label]):
-            return pd.Series(design.shapes[label].levels)
-        place = {level: position for position, level in enumerate(design.shapes[label].levels)}
-        places = [place.get(level_label(value), -1) for value in distinct]
-        if -1 not in places:
-            return distinct.iloc[np.argsort(places)]
-    return distinct

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from numeric.arrays import Floats
 from numeric.files.errors import IrregularTable, option, quoted
-from numeric.files.grid import Block, Cells, Row
+from numeric.files.grid import CellBlock, Cells, Row
 from numeric.files.kinds import cleaned, tidy
 from numeric.files.layout import TableLayout
 from numeric.files.numerals import NumberStyle, starts_like_a_number, unit_of
@@ -32,7 +32,7 @@ def blocks(grid: Cells, layout: TableLayout, text: tuple[str, ...], wanted: Mapp
     held, before = next(stream), 0
     for block in stream:
         if min(held.columns.num_rows, block.columns.num_rows) < FOOT_ROWS:
-            held = Block.of(pa.concat_tables([held.text(), block.text()]))
+            held = CellBlock.of(pa.concat_tables([held.text(), block.text()]))
         else:
             yield held.columns
             held, before = block, before + held.columns.num_rows
@@ -46,14 +46,14 @@ def _first_rows(grid: Cells, layout: TableLayout, count: int) -> Iterator[pa.Tab
         count -= block.num_rows
 
 
-def _blocks(grid: Cells, layout: TableLayout, wanted: Mapping[int, type]) -> Iterator[Block]:
+def _blocks(grid: Cells, layout: TableLayout, wanted: Mapping[int, type]) -> Iterator[CellBlock]:
     after = yield from grid.quick_blocks(layout.after, layout.width, wanted)
     if after is None:
         return
     rows = _regular_rows(grid, layout, after)
     while some := list(islice(rows, BLOCK_CELLS // layout.width + 1)):
         columns = [pa.array(cells, pa.string()) for cells in zip(*some, strict=True)]
-        yield Block.of(pa.table(columns, list(map(str, range(layout.width)))))
+        yield CellBlock.of(pa.table(columns, list(map(str, range(layout.width)))))
 
 
 def _regular_rows(grid: Cells, layout: TableLayout, after: int) -> Iterator[list[str]]:

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from numeric.arrays import Mask
-from numeric.files.grid import Block
+from numeric.files.grid import CellBlock
 
 _NEWLINE, _RETURN, _QUOTE = b'\n\r"'
 _SLICE = 1 << 19
@@ -57,7 +57,7 @@ class Chunk:
             rows = _count(content, _NEWLINE)
         return cls(content, separator, width, rows, skipped + lines) if separators == rows * (width - 1) else None
 
-    def block(self, wanted: Mapping[int, type]) -> Block | None:
+    def block(self, wanted: Mapping[int, type]) -> CellBlock | None:
         """The wanted columns in their types if all their cells allow it, and otherwise every column as text."""
         last, every = self.width - 1, range(self.width)
         if wanted:
@@ -65,9 +65,9 @@ class Chunk:
                 # If every row has a last cell, then none is blank or short, and so none is long.
                 table = self._read(wanted, sorted({*wanted, last}))
                 if not _blank(table.columns[-1:]).any() or not _blank(self._read(wanted, every).columns).any():
-                    return Block(table, lambda: self.text)
+                    return CellBlock(table, lambda: self.text)
         with suppress(*_FAILURES):
-            return Block.of(self.text)
+            return CellBlock.of(self.text)
         return None
 
     @cached_property

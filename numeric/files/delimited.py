@@ -12,7 +12,7 @@ from itertools import islice
 import charset_normalizer
 
 from numeric.files.errors import IrregularTable, UnreadableFile, option
-from numeric.files.grid import HEAD_ROWS, Block, Cells, Row
+from numeric.files.grid import HEAD_ROWS, CellBlock, Cells, Row
 from numeric.files.options import Settings
 from numeric.files.source import Source
 from numeric.threads import map_ahead, polars_is_safe
@@ -57,12 +57,14 @@ class Delimited(Cells):
     def place(self, line: int, column: int | None = None) -> str:
         return f"line {line} of {self.name}"
 
-    def quick_blocks(self, after: int, width: int, wanted: Mapping[int, type]) -> Generator[Block, None, int | None]:
+    def quick_blocks(
+        self, after: int, width: int, wanted: Mapping[int, type]
+    ) -> Generator[CellBlock, None, int | None]:
         if self.separator == " " or self.source.size <= SMALL_BYTES or not polars_is_safe():
             return after
         from numeric.files.chunks import Chunk
 
-        def read(numbered: tuple[int, bytes]) -> tuple[Block, int] | None:
+        def read(numbered: tuple[int, bytes]) -> tuple[CellBlock, int] | None:
             number, piece = numbered
             chunk = Chunk.of(piece, self.separator, width, skipped=0 if number else after)
             return (block, chunk.lines) if chunk and (block := chunk.block(wanted)) else None

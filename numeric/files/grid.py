@@ -21,7 +21,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Block(NamedTuple):
+class CellBlock(NamedTuple):
     """Some rows that are not blank, with each column named by its position.
 
     Attributes:
@@ -64,7 +64,9 @@ class Cells(ABC):
         """The types that the file itself gives a column's cells below line `after`. Plain text gives none."""
         return set()
 
-    def quick_blocks(self, after: int, width: int, wanted: Mapping[int, type]) -> Generator[Block, None, int | None]:
+    def quick_blocks(
+        self, after: int, width: int, wanted: Mapping[int, type]
+    ) -> Generator[CellBlock, None, int | None]:
         """The blocks that can be had quickly. It returns the line below which `rows` must take over, if any.
 
         Args:

@@ -25,7 +25,7 @@ from numeric.wording import listed
 FAR = 1e150  # a margin that stands for infinity, and can still be squared
 
 
-class Working(NamedTuple):
+class WorkingRows(NamedTuple):
     """For each of some combinations of a row's margins, a score and a weight."""
 
     deviances: Floats
@@ -81,7 +81,7 @@ class Law(ABC):
         """The observed information, bordered by the score, with the deviance in the corner."""
 
     @abstractmethod
-    def working(self, margins: Floats, y: Integers) -> Working:
+    def working(self, margins: Floats, y: Integers) -> WorkingRows:
         """The same as a least-squares problem, which is slower but can be taken in extended precision."""
 
 
@@ -157,10 +157,10 @@ class Ordered(Law):
         between = self.link.mean(margins.min(axis=0)) - self.link.mean(-margins.max(axis=0))
         return np.where((margins == -np.inf).any(axis=0), 0, between)
 
-    def working(self, margins: Floats, y: Integers) -> Working:
+    def working(self, margins: Floats, y: Integers) -> WorkingRows:
         deviances, up, down, *weights = self.terms(margins)
         scores = np.array([up, down, np.zeros(len(y))])
-        return Working(deviances, np.array([[1.0, 0], [0, 1], [1, 1]]), scores, np.array(weights))
+        return WorkingRows(deviances, np.array([[1.0, 0], [0, 1], [1, 1]]), scores, np.array(weights))
 
     def terms(self, margins: Floats) -> OrdinalTerms:
         return OrdinalTerms(*ORDINAL_TERMS[self.link_name](margins[0], -margins[1]))
@@ -254,11 +254,11 @@ class Unordered(Law):
         gram[-1, -1] = 2 * total(log_total, weights)
         return gram
 
-    def working(self, margins: Floats, y: Integers) -> Working:
+    def working(self, margins: Floats, y: Integers) -> WorkingRows:
         (log_total, chances), each = _softmax(margins), np.eye(len(self.levels))
         j, k = np.triu_indices(len(each), 1)
         scores = each[k][:, y] * chances[j] - each[j][:, y] * chances[k]
-        return Working(
+        return WorkingRows(
             2 * log_total, each[j] - each[k], scores, generated.multinomial_pair_weight(chances[j], chances[k])
         )
 

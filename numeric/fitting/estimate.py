@@ -86,12 +86,8 @@ class Estimate:
         return Working(_restore(self.origin, eta), deviances, block.y * self.origin.unit)
 
     def whitened(self, block: Block) -> Floats:
-        """The columns of a block that has been through `working` or `new_predictor`, in the basis of `root`."""
+        """The columns of a block that has been through `working` or `predictor.at`, in the basis of `root`."""
         return self.predictor.whitened(block.x)
-
-    def new_predictor(self, block: Block) -> Floats:
-        """Move a block of new rows in place. Return η, which is NaN where the data do not decide it."""
-        return self.predictor.at(block)
 
     @cached_property
     def predictor(self) -> "LinearPredictor":

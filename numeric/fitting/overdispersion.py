@@ -91,7 +91,7 @@ class Joint:
         return 1e-10
 
 
-class Shape(NamedTuple):
+class ThetaEstimate(NamedTuple):
     """The best θ for some columns, with the rest of that fit."""
 
     theta: float
@@ -101,7 +101,7 @@ class Shape(NamedTuple):
     steps: int
 
     @classmethod
-    def at(cls, climb: Climb[Point]) -> "Shape":
+    def at(cls, climb: Climb[Point]) -> "ThetaEstimate":
         point, theta = climb.point, math.exp(climb.point.solution[-1])
         error = theta / math.sqrt(point.triangle.products.squares[-2])
         return cls(theta, error, -point.deviance / 2, point.solution[:-1], climb.steps)
@@ -114,7 +114,7 @@ class ShapeSearch:
     poisson: GeneralizedProblem
     counts: Counts
 
-    def best(self, columns: Integers) -> Shape:
+    def best(self, columns: Integers) -> ThetaEstimate:
         """For columns in order, none of them aliased."""
         poisson = self.poisson
         likelihood = poisson.likelihood(columns)
@@ -124,14 +124,16 @@ class ShapeSearch:
         if climb and _is_maximum(climb) and climb.point.deviance < self._whole(rough.point) - CLEAR_GAIN:
             spread = poisson.aliasing.upper[:, columns] @ climb.point.triangle.root[:-1]
             if moves_no_row(poisson, float(np.vdot(spread, spread)), climb.remaining):
-                return Shape.at(climb)
+                return ThetaEstimate.at(climb)
         return self._against(find_maximum(poisson, likelihood, poisson.climb(likelihood, start)))
 
-    def _against(self, limit: Maximum) -> Shape:
+    def _against(self, limit: Maximum) -> ThetaEstimate:
         """When the Poisson's own maximum, or its limit under separation, may be the best."""
         problem, likelihood, least = self.poisson, limit.likelihood, self._whole(limit.point)
         divergence = limit.estimate.divergence
-        at_limit = Shape(math.inf, math.nan, -least / 2, None if divergence else limit.point.solution, limit.iterations)
+        at_limit = ThetaEstimate(
+            math.inf, math.nan, -least / 2, None if divergence else limit.point.solution, limit.iterations
+        )
         if divergence:  # its rows are zeros with the mean 0, under any θ
             if not (smaller := without_separated(problem, divergence)):
                 return at_limit
@@ -147,7 +149,7 @@ class ShapeSearch:
             raise NotConverged(
                 "The estimate of theta did not converge. Look for a mistyped count, or give theta a value."
             )
-        return Shape.at(climb)._replace(solution=None) if divergence else Shape.at(climb)
+        return ThetaEstimate.at(climb)._replace(solution=None) if divergence else ThetaEstimate.at(climb)
 
     def _climb(
         self, likelihood: Likelihood, start: Floats, least: float | None = None, theta: float | None = None
@@ -187,7 +189,7 @@ class OverdispersedProblem(GeneralizedProblem):
     """
 
     search: ShapeSearch
-    shape: Shape
+    shape: ThetaEstimate
 
     @classmethod
     def estimated_on(cls, rows: Rows) -> "OverdispersedProblem":

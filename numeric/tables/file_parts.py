@@ -39,7 +39,7 @@ _DATA_FILE = re.compile(r".+\.(parquet|pq|csv|tsv|xlsx?)(\.(gz|gzip|bz2|zst|lz4|
 _NO_KEY = "__HIVE_DEFAULT_PARTITION__"
 
 
-class Batch(NamedTuple):
+class FileBatch(NamedTuple):
     """Some rows of a file, and their places in it."""
 
     file: TableFile
@@ -116,7 +116,7 @@ class FileParts:
         """These columns in memory, however large, with the others to be read if they are asked for."""
         return self._table(list(self._batches(columns, whole=True)))
 
-    def _table(self, batches: list[Batch]) -> Table:
+    def _table(self, batches: list[FileBatch]) -> Table:
         rows = range(sum(len(batch.rows) for batch in batches))
         tables = [batch.columns for batch in batches if batch.rows] or [batches[0].columns]
         read = as_table(to_frame(joined(tables), rows, shared=True))
@@ -126,11 +126,11 @@ class FileParts:
     def _read_late(self, column: Array | str) -> Array:
         return self.whole([column]).array(column) if isinstance(column, str) else column
 
-    def _part(self, batch: Batch) -> Table:
+    def _part(self, batch: FileBatch) -> Table:
         table = as_table(to_frame(batch.columns, batch.rows, shared=True))
         return replace(table, part=batch.file.name) if len(self.files) > 1 else table
 
-    def _batches(self, columns: Sequence[str], *, whole: bool = False) -> Generator[Batch]:
+    def _batches(self, columns: Sequence[str], *, whole: bool = False) -> Generator[FileBatch]:
         """Every file's rows, with each column of one kind, and in one time zone, throughout."""
         for path, stamp in self.stamps.items():
             if not path.is_file() or _stamp(path) != stamp:
@@ -149,7 +149,7 @@ class FileParts:
                     values = {name: _like_first(firsts, name, file, table[own[name]]) for name in own}
                     values |= {key: self.keys[key].take(np.full(rows, place)) for key in self.keys if key in columns}
                     values |= {name: table[name] for name in table.column_names if name == INDEX}
-                    yield Batch(file, range(start, start + rows), pa.table(values))
+                    yield FileBatch(file, range(start, start + rows), pa.table(values))
                     start, count = start + rows, count + rows
                     progress.report(f"{count:,} of {self._rows:,} rows" if self._rows else f"{count:,} rows")
         self._rows = count

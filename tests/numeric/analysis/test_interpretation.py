@@ -124,3 +124,10 @@ def test_the_added_variable_slope_is_the_coefficient(nodal):
 def test_errors_name_the_cause(call, words):
     with pytest.raises(RegressionError, match=words):
         call()
+
+
+def test_an_effect_is_measured_from_the_models_own_baseline():
+    fit = lm('mpg ~ relevel(factor(cyl), "8")', datasets.load("mtcars"))
+    effects = marginal_effects(fit).effect
+    assert list(effects.index) == ["cyl: 4 - 8", "cyl: 6 - 8"]
+    assert effects.tolist() == pytest.approx(fit.coef.tolist()[1:])
