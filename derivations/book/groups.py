@@ -186,7 +186,7 @@ def one_way_law(page: Page) -> Theorem:
     return page.conclude(delta, balance, normal, between, above, page.cite(SNEDECOR, ratio, errors=errors, why=RATIO))
 
 
-@derivation("Two factors, balanced: the estimates")
+@derivation("Two factors, balanced: the estimates", references=["anova2-ols"])
 def two_way_estimates(page: Page) -> Theorem:
     """The model gives cell (i, j) the mean μ + αᵢ + βⱼ + γᵢⱼ. Each kind of effect adds to zero over each factor.
 
@@ -213,7 +213,7 @@ def two_way_estimates(page: Page) -> Theorem:
     return page.conclude(mu_hat, alpha_hat, beta_hat, gamma_hat, *balanced, D, smallest)
 
 
-@derivation("Two factors, balanced: the total has four parts")
+@derivation("Two factors, balanced: the total has four parts", references=["anova2-pss"])
 def two_way_partition(page: Page) -> Theorem:
     """Every cell must have the same number of observations, r."""
     page.let(SSA, "the first factor: each of its effects is in br observations")
@@ -278,7 +278,11 @@ true_cell, cell_error = column("mu", A, B), column("epsilon", A, B, REPLICATE)
 TWO_WAY: dict[Term, Term] = {z: named("y", true_cell + cell_error)}
 
 
-@derivation("Two factors, balanced: the F tests", assuming=[a > 1, b > 1, r > 1, sigma > 0, random(MSE, TWO_WAY) > 0])
+@derivation(
+    "Two factors, balanced: the F tests",
+    assuming=[a > 1, b > 1, r > 1, sigma > 0, random(MSE, TWO_WAY) > 0],
+    references=["anova2-cochran", "anova2-fia"],
+)
 def two_way_laws(page: Page) -> Theorem:
     """With independent normal errors, each of these has an F law. If its true effects are zero, it is the table's F."""
     truths = split(true_cell)

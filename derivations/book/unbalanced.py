@@ -5,6 +5,7 @@ Which results on two factors survive when the cells have different numbers of ob
 
 from derivations.kernel import (
     Errors,
+    Independent,
     Index,
     Named,
     Page,
@@ -19,9 +20,10 @@ from derivations.kernel import (
     symbol,
     total,
 )
+from derivations.kernel.lemmas import INDEPENDENCE
 from derivations.kernel.terms import ONE
 
-from .groups import A, B, a, b, f_laws, true_cell
+from .groups import WITHIN_IS_APART, A, B, a, b, f_laws, true_cell
 from .sampling import random, sigma
 
 sizes = count("n", A, B)
@@ -167,6 +169,8 @@ def unbalanced_interaction(page: Page) -> Theorem:
     SSAB is still independent of SSE. So its F has the wrong mean too, and a test by it has the wrong level.
     """
     noise: dict[Term, Term] = {y: named("y", epsilon)}
-    expected = Errors({epsilon: sigma**2}).mean(random(SSAB, noise))
-    claim = eq(expected, (a - 1) * (b - 1) * sigma**2)
-    return page.conclude(page.refute(claim, "with equal cells this would hold", example=UNEVEN))
+    interaction, errors = random(SSAB, noise), Errors({epsilon: sigma**2}, normal=True)
+    claim = eq(errors.mean(interaction), (a - 1) * (b - 1) * sigma**2)
+    wrong = page.refute(claim, "with equal cells this would hold", example=UNEVEN)
+    apart = Independent(interaction, random(SSE, noise))
+    return page.conclude(wrong, page.cite(INDEPENDENCE, apart, errors=errors, why=WITHIN_IS_APART))

@@ -25,7 +25,7 @@ PAGE_START = (
 )
 WORKED_STYLE = (
     "div.leastwise p.title{margin-top:1.4em}.leastwise .working{display:flex;flex-wrap:wrap;align-items:baseline;"
-    "column-gap:.3em}.leastwise .working>div{max-width:100%}"
+    "column-gap:.3em}.leastwise .working>div{max-width:100%}.leastwise .working mover>mo{padding-bottom:.08em}"
 )
 
 
