@@ -4,11 +4,10 @@ import numpy as np
 
 from numeric.arrays import Floats
 from numeric.factor.extended import tiles, times_upper, triangular_product
-from numeric.factor.origin import Origin
+from numeric.factor.origin import DATA_ROUNDING, Origin
 from numeric.factor.products import WIDE, CrossProducts
 from numeric.threads import blas_for, one_blas_thread
 
-DATA_ROUNDING = 2.0**-48  # about the error of a number saved with 15 digits
 UNRESOLVED = 1e-10  # one float64 elimination cannot tell a smaller share of a column's squares from zero
 MOST_ROUNDS = 10
 LEAST_HALVED, MOST_WHOLE = 16, 256
@@ -26,11 +25,10 @@ def orthogonalize(products: CrossProducts, origin: Origin) -> tuple[Floats, Floa
         with one_blas_thread():
             return _by_panels(products, origin)
     gram = products.rounded()
-    lengths = np.sqrt(gram.diagonal())
-    sizes = column_sizes(lengths, origin)
-    own_rounding = 0 if origin.coarse is None else origin.coarse * sizes
-    floors = DATA_ROUNDING * sizes if origin.coarse is None else DATA_ROUNDING * sizes + own_rounding
-    basis, pivots = _eliminate(gram, floors * floors)
+    floors = origin.rounding * gram[0, 0]  # the rest of the data's rounding is far below what one round resolves
+    if origin.coarse is not None:
+        floors = ((DATA_ROUNDING + origin.coarse) * column_sizes(products.squares, origin)) ** 2
+    basis, pivots = _eliminate(gram, floors)
     if products.pieces == 1:
         if (tilt := products.tilt) is None:
             return basis, pivots, None
@@ -41,7 +39,8 @@ def orthogonalize(products: CrossProducts, origin: Origin) -> tuple[Floats, Floa
         return basis, pivots, images
 
     # In the basis just found the columns are nearly orthogonal, so eliminating again loses nothing to rounding.
-    lengths = np.ldexp(1.0, np.frexp(lengths)[1])
+    sizes, lengths = column_sizes(products.squares, origin), np.ldexp(1.0, np.frexp(np.sqrt(products.squares))[1])
+    own_rounding = 0 if origin.coarse is None else origin.coarse * sizes
     for _ in range(MOST_ROUNDS):
         images = triangular_product(products.matrix, origin.zero, basis, lengths, products.pieces)
         floors = (DATA_ROUNDING * (sizes @ np.abs(basis)) + own_rounding) ** 2
@@ -69,9 +68,11 @@ def plain_images(gram: Floats, origin: Origin, basis: Floats) -> Floats:
     return images
 
 
-def column_sizes(lengths: Floats, origin: Origin) -> Floats:
+def column_sizes(squares: Floats, origin: Origin) -> Floats:
     """About the length of each column before it was shifted, which is what its rounding is relative to."""
-    return lengths + np.abs(origin.distance) * lengths[0] if origin.shifts else lengths
+    lengths = np.sqrt(squares)
+    sizes: Floats = lengths + np.abs(origin.distance) * lengths[0]
+    return sizes
 
 
 def _by_panels(products: CrossProducts, origin: Origin) -> tuple[Floats, Floats, Floats]:

@@ -40,6 +40,14 @@ def rounding_error(pieces: int) -> float:
     return 2.0 ** -min(30 + 20 * pieces, 104)
 
 
+def pieces_within(error: float) -> int:
+    """The fewest whose `rounding_error` is no more than this, or else the most."""
+    for pieces in range(1, MOST_PIECES):
+        if rounding_error(pieces) <= error:
+            return pieces
+    return MOST_PIECES
+
+
 def cut(matrix: Floats, pieces: int, low: Floats | None = None) -> Floats:
     """Two or more pieces that add up to `matrix + low`. In all but the last, a row has few bits and one exponent."""
     bits = (52 - matrix.shape[1].bit_length()) // 2

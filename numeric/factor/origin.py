@@ -1,12 +1,13 @@
 """The point and the units in which rows are measured, so that a timestamp or a value of 1e170 costs no digits."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from numeric.arrays import Floats, Integers
 
+DATA_ROUNDING = 2.0**-48  # about the error of a number saved with 15 digits
 ORDINARY_EXPONENT = 64  # columns within 2^±64 keep their own units
 
 
@@ -36,21 +37,22 @@ class Origin:
         shift[0] = 0
         return cls(shift, scale, coarse)
 
-    @classmethod
-    def none(cls, columns: int) -> "Origin":
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def none(columns: int) -> "Origin":
         """One that moves nothing."""
-        return cls(np.zeros(columns), np.ones(columns))
+        return Origin(np.broadcast_to(0.0, columns), np.broadcast_to(1.0, columns))
 
     def move(self, matrix: Floats) -> None:
         """Put a block into moved coordinates, in place."""
-        if self.shifts:
+        if self._shifts:
             matrix -= self.shift[:, None]
         if self._scales:
             matrix *= self.scale[:, None]
 
     def lost(self, matrix: Floats) -> Floats | None:
         """What rounding will take from a block when it is moved."""
-        if not self.shifts:
+        if not self._shifts:
             return None
         shift = self.shift[:, None]
         error = matrix - shift
@@ -86,6 +88,11 @@ class Origin:
         return self.shift * self.scale
 
     @cached_property
+    def rounding(self) -> Floats:
+        """The square of the error that a value as large as each shift may have been saved with, in moved units."""
+        return (DATA_ROUNDING * self.distance) ** 2
+
+    @cached_property
     def zero(self) -> Floats:
         """The moved row where every predictor is zero. Its product with moved coefficients is the first coefficient."""
         row = -self.distance
@@ -93,7 +100,7 @@ class Origin:
         return row
 
     @cached_property
-    def shifts(self) -> bool:
+    def _shifts(self) -> bool:
         return bool(np.count_nonzero(self.shift))
 
     @cached_property

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from numeric.arrays import Floats, Integers, Mask
-from numeric.factor.elimination import DATA_ROUNDING, column_sizes, orthogonalize, plain_images
-from numeric.factor.extended import MOST_PIECES, rounding_error, tiles
-from numeric.factor.origin import Origin
+from numeric.factor.elimination import column_sizes, orthogonalize, plain_images
+from numeric.factor.extended import MOST_PIECES, pieces_within, tiles
+from numeric.factor.origin import DATA_ROUNDING, Origin
 from numeric.factor.products import CrossProducts
 
 OPEN = 1e-12  # a smaller share of a row in an open direction is rounding
@@ -23,10 +23,12 @@ class Triangle:
     basis: Floats
     pivots: Floats
     _images: Floats | None
+    rank: int
 
     @classmethod
     def of(cls, products: CrossProducts, origin: Origin) -> "Triangle":
-        return cls(products, origin, *orthogonalize(products, origin))
+        basis, pivots, images = orthogonalize(products, origin)
+        return cls(products, origin, basis, pivots, images, int(np.count_nonzero(pivots[:-1])))
 
     def select(self, columns: Integers) -> "Triangle":
         """The triangle of some columns of X, in the order given. An intercept must stay, and stay first."""
@@ -60,10 +62,6 @@ class Triangle:
     def kept(self) -> Mask:
         """The columns of X that are not aliased."""
         return self.pivots[:-1] > 0
-
-    @property
-    def rank(self) -> int:
-        return int(np.count_nonzero(self.pivots[:-1]))
 
     @property
     def full_rank(self) -> bool:
@@ -129,6 +127,13 @@ class Triangle:
         scaled: Floats = by_column[..., kept] / np.sqrt(self.pivots[kept])
         return scaled
 
+    def total_variance(self, columns: Integers, root: Floats) -> float:
+        """Summed over these rows, the variance of x′b, where b is on some columns and has the covariance root root′."""
+        if self.products.pieces > 1:  # the columns may be nearly dependent, and their products would then cancel
+            spread = self.upper[:, columns] @ root
+            return float(np.vdot(spread, spread))
+        return float(np.vdot(self.products.matrix.high.take(columns, axis=0).take(columns, axis=1) @ root, root))
+
     def open_components(self, rows: Floats) -> Floats:
         """For moved rows of X, one in each column, their parts in the directions that aliasing leaves open."""
         return self.open_directions.components(rows)
@@ -149,7 +154,7 @@ class Triangle:
         judged[-1] &= response
         if np.count_nonzero(judged > (pivots > 0)):  # dependent or nearly so: only the finest products can tell
             return MOST_PIECES
-        sums = np.einsum("i,ij,ij->j", squares, self.basis, self.basis)
+        sums = squares @ self.basis**2
         if (tilt := self.products.tilt) is not None:  # tilting rounds each row, which costs only the root of the growth
             left = (self.solution - tilt) ** 2 @ squares[:-1] + squares[-1]
             sums[-1] = left + np.sqrt(sums[-1] * pivots[-1])
@@ -158,7 +163,7 @@ class Triangle:
             errors = np.sqrt(self._sensitivities(squares[:-1]) * sums[-1])
             with np.errstate(divide="ignore"):
                 growth = (errors[self.kept] / np.abs(self.coefficients[self.kept])).max(initial=growth)
-        return next((k for k in range(1, MOST_PIECES) if growth * rounding_error(k) <= tolerance), MOST_PIECES)
+        return pieces_within(tolerance / growth)
 
     def _sensitivities(self, squares: Floats) -> Floats:
         """Each coefficient's sum of squared covariances with all, times these. The inverse is never held whole."""
@@ -171,7 +176,7 @@ class Triangle:
 
     @cached_property
     def _sizes(self) -> Floats:
-        return column_sizes(np.sqrt(self.products.squares), self.origin)
+        return column_sizes(self.products.squares, self.origin)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from numeric.arrays import Floats, Integers, Mask
-from numeric.factor.elimination import DATA_ROUNDING
+from numeric.factor.origin import DATA_ROUNDING
 from numeric.fitting.families import IDENTITY, Family
 from numeric.fitting.newton import CONVERGED
 from numeric.fitting.working import LEAST_WEIGHT

@@ -7,7 +7,6 @@ margin is an edge, in the sense of `separation`. Columns are a block's moved `x`
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -206,19 +205,19 @@ class Unordered(Law):
             raise InvalidTerm("This multinomial model has no coefficients. Write y ~ 1 for one with no terms.")
 
     def owners(self, width: int) -> Integers:
-        return np.tile(np.arange(width), len(self.levels) - 1)
+        return np.arange(width * (len(self.levels) - 1)) % width
 
     def names(self, columns: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(f"{level}:{column}" for level in self.levels[1:] for column in columns)
 
     def start(self, totals: Floats, width: int) -> Floats:
-        return np.outer(np.log(totals[1:] / totals[0]), np.arange(width) == 0).ravel()
+        start = np.zeros(width * (len(totals) - 1))
+        start[::width] = np.log(totals[1:] / totals[0])
+        return start
 
     def lifted(self, change: Floats) -> Floats:
-        count, width = len(self.levels) - 1, len(change)
-        lifted = np.zeros((count, width, count, width))
-        lifted[range(count), :, range(count)] = change
-        return lifted.reshape(count * width, count * width)
+        each = np.eye(len(self.levels) - 1)
+        return (each[:, None, :, None] * change[:, None]).reshape(len(each) * len(change), len(each) * len(change))
 
     def margins(self, solution: Floats, x: Floats, y: Integers, offset: Floats | None) -> Floats:
         eta = np.zeros((len(self.levels), len(y)))
@@ -237,19 +236,18 @@ class Unordered(Law):
     def products(self, margins: Floats, x: Floats, y: Integers, weights: Floats | None) -> Floats:
         count, width, (log_total, chances) = len(self.levels), len(x), _softmax(margins)
         weighted = chances if weights is None else chances * weights
-        information, scratch = np.zeros((count, width, count, width)), np.empty(x.shape)
-        for j, k in combinations(range(count), 2):
-            np.multiply(x, np.sqrt(generated.multinomial_pair_weight(weighted[j], chances[k])), out=scratch)
-            pair = np.dot(scratch, scratch.T)
-            information[j, :, k] = information[k, :, j] = -pair
-            information[j, :, j] += pair
-            information[k, :, k] += pair
+        pairs, scratch = np.zeros((count, count, width, width)), np.empty(x.shape)
+        for j in range(count - 1):
+            for k, root in enumerate(np.sqrt(generated.multinomial_pair_weight(weighted[j], chances[j + 1 :])), j + 1):
+                np.multiply(x, root, out=scratch)
+                pairs[j, k] = pairs[k, j] = np.dot(scratch, scratch.T)
+        pairs.reshape(-1, width, width)[:: count + 1] = -pairs.sum(axis=0)
         surplus, own = weighted, _own(y)  # p − y, with the row's own 1 − p taken as the sum of the others
         surplus.put(own, 0)
         surplus.put(own, -surplus.sum(axis=0))
         size = (count - 1) * width
         gram = np.empty((size + 1, size + 1))
-        gram[:-1, :-1] = information[1:, :, 1:].reshape(size, size)
+        gram[:-1, :-1] = -pairs[1:, 1:].swapaxes(1, 2).reshape(size, size)
         gram[-1, :-1] = gram[:-1, -1] = -np.dot(surplus[1:], x.T).ravel()
         gram[-1, -1] = 2 * total(log_total, weights)
         return gram

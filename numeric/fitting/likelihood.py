@@ -15,6 +15,7 @@ from numeric.factor.triangle import Triangle
 from numeric.fitting.families import Family
 from numeric.fitting.newton import Point
 from numeric.fitting.working import Blocks, moved, predictor, total, weigh
+from numeric.qr import EPSILON
 from numeric.rows.rows import Block
 
 T = TypeVar("T")
@@ -74,18 +75,18 @@ class Likelihood:
 
     def rounding(self, point: Point) -> float:
         triangle = point.triangle
-        lengths = np.sqrt(triangle.products.matrix.high.diagonal()[:-1])
+        lengths = np.sqrt(triangle.products.squares[:-1])
         size = np.abs(point.solution) @ lengths + self.family.link.saturates * lengths[:1].sum()
         if triangle.products.pieces > 1:  # the columns are nearly dependent, which magnifies the score's rounding
             size += np.linalg.norm(lengths @ np.abs(triangle.root)) * np.sqrt(abs(point.deviance) / self.rows.count)
-        return float(4 * np.finfo(float).eps * size) ** 2
+        return float(4 * EPSILON * size) ** 2
 
     def point(self, solution: Floats, adjust: Adjustment | None = None, *, observed: bool = False) -> Point | None:
         """With no penalty but what `adjust` adds; by the observed curvature, or else by Fisher's weights."""
         curvature = self.family.formulas.curvature if observed else None
         work = partial(_approximate, self.family, self.origin, self.pieces, solution, curvature, adjust)
         deviance, penalty, products = self.reduce(work, _add)
-        if not (math.isfinite(deviance) and products.matrix.high.diagonal().max() < 1e300):
+        if not (math.isfinite(deviance) and products.squares.max() < 1e300):
             return None
         return Point(solution, deviance, deviance + penalty, Triangle.of(products, self.origin))
 

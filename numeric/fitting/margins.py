@@ -18,6 +18,7 @@ from numeric.fitting.categories import FAR, Law
 from numeric.fitting.newton import Point
 from numeric.fitting.separation import Cone, Divergence, gather
 from numeric.fitting.working import LEAST_WEIGHT, add_each, moved, total
+from numeric.qr import EPSILON
 from numeric.rows.rows import Block, Rows
 
 T = TypeVar("T")
@@ -49,8 +50,10 @@ class Columns:
         x = x if len(x) == len(self.places) else x[self.places]
         x = x if self.basis is None else self.basis.T @ x
         size = 1 + MOST_VALUES // values_a_row
-        cuts = [slice(start, start + size) for start in range(0, max(len(y), 1), size)]
         by_row = block.offset, block.weights
+        if len(y) <= size:
+            return [Stretch(x, y, *by_row)]
+        cuts = [slice(start, start + size) for start in range(0, len(y), size)]
         return [Stretch(x[:, cut], y[cut], *(None if each is None else each[cut] for each in by_row)) for cut in cuts]
 
     def to_units(self) -> Floats:
@@ -96,11 +99,10 @@ class CategoricalLikelihood:
         return 1
 
     def rounding(self, point: Point) -> float:
-        lengths = np.sqrt(np.abs(point.triangle.products.matrix.high.diagonal()[:-1]))
+        lengths = np.sqrt(np.abs(point.triangle.products.squares[:-1]))
         size = np.abs(point.solution) @ lengths + math.sqrt(abs(point.deviance))
-        return (
-            float(4 * np.finfo(float).eps * size * max(np.linalg.norm(lengths @ np.abs(point.triangle.root)), 1)) ** 2
-        )
+        growth = lengths @ np.abs(point.triangle.root)
+        return float(4 * EPSILON * size) ** 2 * max(float(growth @ growth), 1)
 
     def whole(self, values: Floats) -> Floats:
         """Values or rows for a solution's parameters, with zeros for those that a divergence leaves out."""

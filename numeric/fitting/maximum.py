@@ -74,7 +74,7 @@ def moves_no_row(problem: "GeneralizedProblem", inflation: Floats | float, fall:
     direction can gain on some rows and lose on none.
     """
     variance = inflation / (min(problem.survey.least_weight, 1) / 10)  # no row's η has more
-    return np.asarray(variance * np.maximum(fall, CONVERGED**2) < 1e-4) | (not problem.family.link.saturates)
+    return np.asarray(variance * (fall + CONVERGED**2) < 1e-4 if problem.family.link.saturates else True)
 
 
 def failure(family: Family) -> NotConverged:
@@ -117,8 +117,7 @@ def _check(problem: "GeneralizedProblem", likelihood: Likelihood, point: Point, 
 
 def _inflation(problem: "GeneralizedProblem", likelihood: Likelihood, point: Point) -> float:
     """The sum over rows of the first iteration's weight times the variance of η."""
-    spread = problem.aliasing.upper[:, likelihood.columns] @ point.triangle.root
-    return float(np.vdot(spread, spread))
+    return problem.aliasing.total_variance(likelihood.columns, point.triangle.root)
 
 
 def _divergence(problem: "GeneralizedProblem", likelihood: Likelihood, climb: Climb[Point]) -> Divergence | None:

@@ -25,7 +25,7 @@ from numeric.fitting.working import LEAST_WEIGHT, add_each, predictor, prior_wei
 from numeric.rows.rows import Block, Rows
 from numeric.stirling import gamma_gap_slopes
 
-ROUGH = 0.03  # standard errors
+ROUGH, CLOSE = 0.03, 1e-6  # standard errors. A close climb's next step is then taken, which about squares that
 LONGEST_STEP = 2  # in log θ
 LEAST_START = 0.05
 CLEAR_GAIN = 10  # in the deviance: far more than a rough climb to the Poisson's maximum leaves
@@ -40,8 +40,8 @@ class Counts(NamedTuple):
 
     @classmethod
     def of(cls, values: Floats, weights: Floats) -> "Counts":
-        distinct, places = np.unique(values, return_inverse=True)
-        return cls(distinct, sums_by(places, weights))
+        distinct = np.unique(values)
+        return cls(distinct, sums_by(distinct.searchsorted(values), weights))
 
     def plus(self, other: "Counts") -> "Counts":
         return Counts.of(*np.hstack([self, other]))
@@ -53,7 +53,7 @@ class Counts(NamedTuple):
 
     def slopes(self, theta: float) -> Floats:
         """The first and second derivatives of that in θ."""
-        gaps = gamma_gap_slopes(np.append(self.values + theta, theta))
+        gaps = gamma_gap_slopes(np.concatenate([self.values, [0]]) + theta)
         slopes: Floats = (gaps[:, :-1] - gaps[:, -1:]) @ self.weights
         return slopes
 
@@ -102,9 +102,11 @@ class ThetaEstimate(NamedTuple):
 
     @classmethod
     def at(cls, climb: Climb[Point]) -> "ThetaEstimate":
-        point, theta = climb.point, math.exp(climb.point.solution[-1])
+        point = climb.point
+        solution = point.solution + point.newton()[0]
+        theta = math.exp(solution[-1])
         error = theta / math.sqrt(point.triangle.products.squares[-2])
-        return cls(theta, error, -point.deviance / 2, point.solution[:-1], climb.steps)
+        return cls(theta, error, (climb.remaining - point.deviance) / 2, solution[:-1], climb.steps + 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,8 +124,8 @@ class ShapeSearch:
         start = rough.point.solution + rough.point.newton()[0]
         climb = self._climb(likelihood, start)
         if climb and _is_maximum(climb) and climb.point.deviance < self._whole(rough.point) - CLEAR_GAIN:
-            spread = poisson.aliasing.upper[:, columns] @ climb.point.triangle.root[:-1]
-            if moves_no_row(poisson, float(np.vdot(spread, spread)), climb.remaining):
+            inflation = poisson.aliasing.total_variance(columns, climb.point.triangle.root[:-1])
+            if moves_no_row(poisson, inflation, climb.remaining):
                 return ThetaEstimate.at(climb)
         return self._against(find_maximum(poisson, likelihood, poisson.climb(likelihood, start)))
 
@@ -170,7 +172,7 @@ class ShapeSearch:
             rough = maximize(joint, point, within=ROUGH)
             if (point := rough.point).deviance >= least:
                 return rough
-        return maximize(joint, point)
+        return maximize(joint, point, within=CLOSE)
 
     def _whole(self, poisson: Point) -> float:
         """Minus twice the log-likelihood of a Poisson fit."""
@@ -258,7 +260,8 @@ def _joint_terms(origin: Origin, pieces: int, solution: Floats, theta: float, bl
     deviances, score, _ = generated.negative_binomial_terms(y, eta, theta)
     slope, bend, mixed = generated.negative_binomial_shape_terms(y, eta, theta)
     curvature = np.maximum(generated.negative_binomial_curvature(y, eta, theta), LEAST_WEIGHT)
-    matrix = np.vstack([block.x, -theta * mixed / curvature, score / curvature])
+    matrix = np.concatenate([block.x, [-theta * mixed / curvature, score / curvature]])
     matrix *= np.sqrt(curvature if block.weights is None else curvature * block.weights)
-    sums = np.array([total(each, block.weights) for each in (deviances, slope, bend)])
+    sums = np.array([deviances, slope, bend])
+    sums = sums.sum(axis=1) if block.weights is None else sums @ block.weights
     return [sums, CrossProducts.of(matrix, pieces)]

@@ -13,7 +13,7 @@ import numpy as np
 
 from numeric.arrays import Floats, Integers, Mask
 from numeric.errors import RegressionError
-from numeric.factor.elimination import DATA_ROUNDING
+from numeric.factor.origin import DATA_ROUNDING
 from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import OpenDirections, Triangle
 from numeric.fitting.working import rows_where
