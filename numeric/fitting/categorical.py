@@ -9,8 +9,6 @@ import numpy as np
 
 from numeric.arrays import Floats, Integers, Mask
 from numeric.errors import RegressionError, warn
-from numeric.factor.origin import Origin
-from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import OpenDirections, Triangle
 from numeric.fitting.categories import Law
 from numeric.fitting.families import Dispersion
@@ -19,10 +17,10 @@ from numeric.fitting.maximum import NotConverged
 from numeric.fitting.newton import CONVERGED, Climb, Point, maximize
 from numeric.fitting.problems import Optimum, Problem, Submodel
 from numeric.fitting.profile import both_limits
-from numeric.fitting.reduction import NEWTON, checked, origin_of, reduce
+from numeric.fitting.reduction import NEWTON, checked, origin_of, reduce, weighted_products
 from numeric.fitting.response import ResponseWithoutVariation, response_only
 from numeric.fitting.separation import Cone
-from numeric.fitting.working import moved, pilot_size, prior_weights, sums_by
+from numeric.fitting.working import pilot_size, prior_weights, sums_by
 from numeric.rows.rows import Block, Rows
 
 MOST_LEVELS, MOST_PARAMETERS = 200, 4000
@@ -59,9 +57,7 @@ class Chances:
             y = np.full(len(rows.y), level)
             margins = self.law.margins(self.solution, rows.x, y, rows.offset)
             if self.divergence:
-                parts = open_parts(self.law, self.divergence, rows.x, y)
-                if (running := parts.any(axis=0)).any():
-                    margins[running] = self.divergence.limits(parts[:, running].T)
+                self.divergence.run_off(margins, open_parts(self.law, self.divergence, rows.x, y))
             chances[level] = self.law.probability(margins)
         return chances
 
@@ -153,7 +149,7 @@ class CategoricalProblem(Problem):
     @cached_property
     def aliasing(self) -> Triangle:
         origin = origin_of(self.rows).leaving_response()
-        return checked(self.rows, reduce(self.rows, origin, partial(_design_products, origin), NEWTON))
+        return checked(self.rows, reduce(self.rows, origin, partial(weighted_products, origin, None), NEWTON))
 
     def log_likelihood(self, deviance: float) -> float:
         return -deviance / 2
@@ -170,14 +166,12 @@ class CategoricalProblem(Problem):
         change, solution = self.law.lifted(likelihood.columns.to_units()), likelihood.whole(point.solution)
         found = change @ solution
         if divergence := likelihood.divergence:
-            parts = divergence.components((change / np.abs(change).max(axis=1, keepdims=True)).T)
-            running = parts.any(axis=0)
-            found[running] = divergence.limits(parts[:, running].T)
+            divergence.run_off(found, divergence.components((change / np.abs(change).max(axis=1, keepdims=True)).T))
         fitted = self.fitted(places)
         coef, root = np.full(len(fitted), np.nan), np.zeros((len(fitted), len(point.solution)))
         coef[fitted], root[fitted] = found, change @ likelihood.whole(point.triangle.root)
         aliased = None if self.aliasing.full_rank else self.aliasing.open_directions
-        chances = Chances(self.law, likelihood.columns, solution, aliased, divergence.cone if divergence else None)
+        chances = Chances(self.law, likelihood.columns, solution, aliased, divergence)
         estimate = CategoricalEstimate(coef, root, chances)
         return CategoricalMaximum(self, _submodel(likelihood, point.deviance), estimate, math.nan, likelihood, point)
 
@@ -276,9 +270,3 @@ def _tally(levels: int, block: Block) -> tuple[Floats, float, bool]:
 
 def _add_tallies(left: tuple[Floats, float, bool], right: tuple[Floats, float, bool]) -> tuple[Floats, float, bool]:
     return left[0] + right[0], min(left[1], right[1]), left[2] and right[2]
-
-
-@np.errstate(all="ignore")
-def _design_products(origin: Origin, pieces: int, block: Block) -> CrossProducts:
-    matrix = moved(block, origin).matrix
-    return CrossProducts.of(matrix if block.weights is None else matrix * np.sqrt(block.weights), pieces)

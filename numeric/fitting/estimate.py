@@ -92,8 +92,7 @@ class Estimate:
     @cached_property
     def predictor(self) -> "LinearPredictor":
         aliasing = None if self.aliasing.full_rank else self.aliasing.open_directions
-        cone = self.divergence.cone if self.divergence else None
-        return LinearPredictor(self.origin, self.solution, self.root, aliasing, cone)
+        return LinearPredictor(self.origin, self.solution, self.root, aliasing, self.divergence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,10 +116,8 @@ class LinearPredictor:
 
     def decided(self, eta: Floats, x: Floats) -> Floats:
         """For moved rows or sums of them, make η NaN where the data do not decide it, and ±inf where it diverges."""
-        if divergence := self.divergence:
-            components = divergence.components(x)
-            if (running := components.any(axis=0)).any():
-                eta[running] = divergence.limits(components[:, running].T)
+        if self.divergence:
+            self.divergence.run_off(eta, self.divergence.components(x))
         if self.aliasing:
             eta[self.aliasing.components(x).any(axis=0)] = np.nan
         return eta

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import Triangle
 from numeric.fitting.families import Family
 from numeric.fitting.newton import Point
-from numeric.fitting.working import Blocks, moved, predictor, total, weigh
+from numeric.fitting.working import Blocks, add_each, moved, predictor, total, weigh
 from numeric.qr import EPSILON
 from numeric.rows.rows import Block
 
@@ -64,9 +64,10 @@ class Likelihood:
     def at(self, solution: Floats) -> Point | None:
         if self.penalty:
             return self.penalty.at(self, solution)
-        point = self.point(solution, observed=self._observed)
+        observed = not self.family.formulas.scoring  # the likelihood's own curvature converges faster than Fisher's
+        point = self.point(solution, observed=observed)
         if point and not point.triangle.full_rank and self.family.link.saturates:
-            point = self.point(solution, _damp, observed=self._observed)
+            point = self.point(solution, _damp, observed=observed)
             return point and replace(point, damped=True)
         return point
 
@@ -85,14 +86,14 @@ class Likelihood:
         """With no penalty but what `adjust` adds; by the observed curvature, or else by Fisher's weights."""
         curvature = self.family.formulas.curvature if observed else None
         work = partial(_approximate, self.family, self.origin, self.pieces, solution, curvature, adjust)
-        deviance, penalty, products = self.reduce(work, _add)
+        deviance, penalty, products = self.reduce(work, add_each)
         if not (math.isfinite(deviance) and products.squares.max() < 1e300):
             return None
-        return Point(solution, deviance, deviance + penalty, Triangle.of(products, self.origin))
+        return Point(solution, deviance, deviance + penalty, Triangle.of(products, self.origin), bool(curvature))
 
     def information(self, point: Point) -> Point:
         """The same point with Fisher's weights and no penalty, from which standard errors are read."""
-        if self.penalty or self._observed or point.damped:
+        if self.penalty or point.observed or point.damped:
             return self.point(point.solution) or point
         return point
 
@@ -106,11 +107,6 @@ class Likelihood:
 
     def on_moved(self, work: Callable[[Block], T]) -> Callable[[Block], T]:
         return partial(_on_moved, self.origin, self._places, work)
-
-    @property
-    def _observed(self) -> bool:
-        """Whether steps use the likelihood's own curvature, which converges faster than Fisher's weights."""
-        return bool(self.family.formulas.curvature) and not self.family.formulas.scoring
 
     @cached_property
     def _places(self) -> Integers | None:
@@ -132,14 +128,14 @@ def _approximate(
     curvature: Callable[[Floats, Floats], Floats] | None,
     adjust: Adjustment | None,
     block: Block,
-) -> tuple[float, float, CrossProducts]:
+) -> list[Any]:
     eta = predictor(block, origin, solution)
     deviances, score, weight = family.terms(block.y, eta)
     deviance = math.nan if family.formulas.sign and family.impossible(eta).any() else total(deviances, block.weights)
     terms = RowTerms(score, curvature(block.y, eta) if curvature else weight, block.weights)
     if adjust:
         terms = adjust(block, eta, terms)
-    return deviance, terms.penalty, CrossProducts.of(weigh(block, terms.score, terms.weight, terms.prior), pieces)
+    return [deviance, terms.penalty, CrossProducts.of(weigh(block, terms.score, terms.weight, terms.prior), pieces)]
 
 
 def _damp(block: Block, eta: Floats, terms: RowTerms) -> RowTerms:
@@ -150,9 +146,3 @@ def _damp(block: Block, eta: Floats, terms: RowTerms) -> RowTerms:
 
 def _margin(sign: int, origin: Origin, solution: Floats, block: Block) -> float:
     return float((sign * predictor(block, origin, solution)).min(initial=np.inf))
-
-
-def _add(
-    left: tuple[float, float, CrossProducts], right: tuple[float, float, CrossProducts]
-) -> tuple[float, float, CrossProducts]:
-    return left[0] + right[0], left[1] + right[1], left[2] + right[2]

@@ -15,7 +15,7 @@ from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import Triangle
 from numeric.fitting import reduction
 from numeric.fitting.categories import FAR, Law
-from numeric.fitting.newton import Point
+from numeric.fitting.newton import Objective, Point
 from numeric.fitting.separation import Cone, Divergence, gather
 from numeric.fitting.working import LEAST_WEIGHT, add_each, moved, total
 from numeric.qr import EPSILON
@@ -66,7 +66,7 @@ class Columns:
 
 
 @dataclass(frozen=True, eq=False)
-class CategoricalLikelihood:
+class CategoricalLikelihood(Objective[Point]):
     """With a `divergence`, its margins are infinite, and a solution has only the parameters that the others decide."""
 
     rows: Rows
@@ -94,9 +94,6 @@ class CategoricalLikelihood:
             kept = np.append(self.divergence.rest.kept, True)
             gram = gram[np.ix_(kept, kept)]
         return Point.of(solution, float(gram[-1, -1]), CrossProducts.given(gram))
-
-    def dispersion(self, deviance: float) -> float:
-        return 1
 
     def rounding(self, point: Point) -> float:
         lengths = np.sqrt(np.abs(point.triangle.products.squares[:-1]))
@@ -141,7 +138,7 @@ class CategoricalLikelihood:
         return partial(_on_stretches, self.columns, values_a_row, work, merge)
 
 
-def open_parts(law: Law, divergence: Divergence | Cone, x: Floats, y: Integers) -> Floats:
+def open_parts(law: Law, divergence: Cone, x: Floats, y: Integers) -> Floats:
     """Each margin's parts, along a first axis, in the directions in which a fit runs off."""
     edges = law.edges(x, y)
     return divergence.components(edges.reshape(len(edges), -1)).reshape(-1, *edges.shape[1:])
@@ -154,18 +151,20 @@ def _on_stretches(
     return reduce(merge, map(work, columns.stretches(block, values_a_row)))
 
 
-def _products(law: Law, divergence: Divergence | None, solution: Floats, rows: Stretch) -> Floats:
+def _margins(law: Law, divergence: Divergence | None, solution: Floats, rows: Stretch) -> Floats:
     margins = law.margins(solution, rows.x, rows.y, rows.offset)
     if divergence:
         margins[open_parts(law, divergence, rows.x, rows.y).any(axis=0)] = FAR
-    return law.products(margins, rows.x, rows.y, rows.weights)
+    return margins
+
+
+def _products(law: Law, divergence: Divergence | None, solution: Floats, rows: Stretch) -> Floats:
+    return law.products(_margins(law, divergence, solution, rows), rows.x, rows.y, rows.weights)
 
 
 def _fine_products(law: Law, divergence: Divergence | None, solution: Floats, pieces: int, rows: Stretch) -> list[Any]:
-    margins, edges = law.margins(solution, rows.x, rows.y, rows.offset), law.edges(rows.x, rows.y)
-    if divergence:
-        margins[open_parts(law, divergence, rows.x, rows.y).any(axis=0)] = FAR
-        edges = edges[divergence.rest.kept]
+    margins, edges = _margins(law, divergence, solution, rows), law.edges(rows.x, rows.y)
+    edges = edges[divergence.rest.kept] if divergence else edges
     deviances, combinations, scores, weights = law.working(margins, rows.y)
     weights = np.maximum(weights, LEAST_WEIGHT)
     matrix = np.concatenate([combinations @ edges, (scores / weights)[None]])

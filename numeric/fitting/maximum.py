@@ -16,8 +16,8 @@ from numeric.fitting.likelihood import Likelihood
 from numeric.fitting.newton import CONVERGED, Climb, Point, maximize
 from numeric.fitting.problems import Optimum, Submodel
 from numeric.fitting.reduction import NEWTON
-from numeric.fitting.separation import Divergence, Remaining, gather
-from numeric.fitting.working import moved, predictor, prior_weights
+from numeric.fitting.separation import Divergence, gather
+from numeric.fitting.working import Altered, moved, predictor, prior_weights
 from numeric.rows.rows import Block
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ def _divergence(problem: "GeneralizedProblem", likelihood: Likelihood, climb: Cl
     """
     columns, origin, family = likelihood.columns, likelihood.origin, problem.family
     nearly_perfect = partial(_nearly_perfect, family, origin, climb.point.solution if climb.converged else None)
-    others = Remaining.without(problem.rows, likelihood.on_moved(nearly_perfect))
+    others = Altered.without(problem.rows, likelihood.on_moved(nearly_perfect))
     rest = _aliasing_of(problem, others).select(columns)
     if rest.full_rank:
         return None
@@ -148,7 +148,7 @@ def _movable(nearly_perfect: "partial[Mask]", rest: Triangle, block: Block) -> F
     return block.matrix[:, nearly_perfect(block) & rest.open_components(block.x).any(axis=0)]
 
 
-def _aliasing_of(problem: "GeneralizedProblem", rows: Remaining) -> Triangle:
+def _aliasing_of(problem: "GeneralizedProblem", rows: Altered) -> Triangle:
     return replace(problem, remaining=rows).aliasing if rows.count else problem.aliasing.emptied()
 
 
@@ -158,7 +158,7 @@ def _separated(origin: Origin, divergence: Divergence, block: Block) -> Mask:
 
 def without_separated(problem: "GeneralizedProblem", divergence: Divergence) -> "GeneralizedProblem | None":
     """The problem on the other rows, if there are any."""
-    remaining = Remaining.without(problem.rows, partial(_separated, problem.origin, divergence))
+    remaining = Altered.without(problem.rows, partial(_separated, problem.origin, divergence))
     return replace(problem, remaining=remaining) if remaining.count else None
 
 

@@ -51,6 +51,7 @@ class Point(Position):
     """
 
     triangle: Triangle
+    observed: bool = False  # the curvature is the likelihood's own, where that is not Fisher's
 
     @classmethod
     def of(cls, solution: Floats, deviance: float, products: CrossProducts) -> "Point":
@@ -88,6 +89,7 @@ class Objective(Protocol[P]):
 
     def dispersion(self, deviance: float) -> float:
         """A rough value, by which to judge a step in standard errors."""
+        return 1
 
     def rounding(self, point: P) -> float:
         """The fall that a step promises when it only chases rounding."""

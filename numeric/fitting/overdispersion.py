@@ -18,7 +18,7 @@ from numeric.fitting.families import negative_binomial
 from numeric.fitting.generalized import GeneralizedProblem
 from numeric.fitting.likelihood import Likelihood
 from numeric.fitting.maximum import Maximum, NotConverged, find_maximum, is_finite, moves_no_row, without_separated
-from numeric.fitting.newton import Climb, Point, maximize
+from numeric.fitting.newton import Climb, Objective, Point, maximize
 from numeric.fitting.problems import Optimum, Submodel
 from numeric.fitting.response import response_only
 from numeric.fitting.working import LEAST_WEIGHT, add_each, predictor, prior_weights, sums_by, total
@@ -59,7 +59,7 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Joint:
+class Joint(Objective[Point]):
     """Minus twice the log-likelihood, at the coefficients followed by log θ."""
 
     likelihood: Likelihood
@@ -82,9 +82,6 @@ class Joint:
             if (point := Point.of(solution, deviance, products)).triangle.kept[-1]:
                 break
         return point
-
-    def dispersion(self, deviance: float) -> float:
-        return 1
 
     def rounding(self, point: Point) -> float:
         """θ's score is a small difference when θ is large, so a short step that has stopped shrinking is rounding."""
@@ -220,7 +217,7 @@ class OverdispersedProblem(GeneralizedProblem):
     def solve(self, near: Submodel | None = None) -> Maximum:
         if self.shape.solution is not None:
             likelihood = self.likelihood()
-            if point := likelihood.at(self.shape.solution):
+            if point := likelihood.point(self.shape.solution):
                 climb = maximize(likelihood, point, steps_taken=self.shape.steps)
                 if is_finite(self, likelihood, climb):
                     return find_maximum(self, likelihood, climb)

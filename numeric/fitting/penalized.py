@@ -4,11 +4,11 @@ With few columns, the fits at all of a path's penalties are climbed side by side
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -18,25 +18,12 @@ from numeric.fitting.elastic_net import Grams, Prices, Products
 from numeric.fitting.families import Family
 from numeric.fitting.likelihood import Likelihood
 from numeric.fitting.maximum import NotConverged
-from numeric.fitting.newton import CONVERGED, Position, maximize
+from numeric.fitting.newton import CONVERGED, Objective, Position, maximize
 from numeric.fitting.response import ResponseWithoutVariation
 from numeric.fitting.scores import products_at, scores_at
 from numeric.fitting.shrinkage import Approximation, Folds, Scaling, Shrinkage, Split, products_of
-from numeric.fitting.working import (
-    Blocks,
-    add_each,
-    moved,
-    pilot_size,
-    predictor,
-    prior_weights,
-    rows_where,
-    total,
-    weigh,
-)
-from numeric.formula.design import Design
-from numeric.rows.rows import Block, Rows
-
-T = TypeVar("T")
+from numeric.fitting.working import Altered, Blocks, add_each, moved, pilot_size, predictor, total, weigh
+from numeric.rows.rows import Block
 
 ALL_ZERO = Prices(1e100, 0)
 FEW_COLUMNS = 24  # with more, the passes that side-by-side climbs waste cost more than the calls that they save
@@ -70,8 +57,9 @@ class LogisticShrinkage(Shrinkage):
     def held_out(self, folds: Folds, splits: Iterable[Split], penalties: Floats, mix: float) -> Iterator[Floats]:
         whole = None
         for fold, _, others in splits:
-            objective = Penalized(FoldRows(self.rows, folds, fold, inside=False), self, Scaling.of(others))
-            inside, null = FoldRows(self.rows, folds, fold, inside=True), objective.start(others)
+            inside = Altered(self.rows, partial(folds.inside, fold), self.rows.count)
+            objective = Penalized(replace(inside, change=partial(folds.outside, fold)), self, Scaling.of(others))
+            null = objective.start(others)
             if self._few_columns:
                 whole = whole or self._side_by_side(penalties, mix, 1)
                 within = max(IN_A_FOLD, math.sqrt(SLIGHT * whole.deviance / len(penalties)))
@@ -120,27 +108,6 @@ class LogisticShrinkage(Shrinkage):
 
 
 @dataclass(frozen=True, eq=False)
-class FoldRows:
-    """The rows inside one fold, or outside it."""
-
-    rows: Rows
-    folds: Folds
-    fold: int
-    inside: bool = field(kw_only=True)
-
-    @property
-    def design(self) -> Design:
-        return self.rows.design
-
-    @property
-    def count(self) -> int:
-        return self.rows.count
-
-    def reduce(self, work: Callable[[Block], T], merge: Callable[[T, T], T]) -> T:
-        return self.rows.reduce(partial(_on_fold, self.folds, self.fold, self.inside, work), merge)
-
-
-@dataclass(frozen=True, eq=False)
 class PenalizedPoint(Position):
     """Of a stack, the deviance is the sum of all, and a step is judged by the member that is worst off."""
 
@@ -171,7 +138,7 @@ class PenalizedPoint(Position):
 
 
 @dataclass(frozen=True, eq=False)
-class Penalized:
+class Penalized(Objective[PenalizedPoint]):
     """A deviance with its prices, as `maximize` takes it."""
 
     rows: Blocks
@@ -189,9 +156,6 @@ class Penalized:
 
     def stacked(self, products: Floats, solutions: Floats) -> PenalizedPoint | None:
         return self._point(float(products[:, -1, -1].sum()), Grams(products), solutions)
-
-    def dispersion(self, deviance: float) -> float:
-        return 1
 
     def rounding(self, point: PenalizedPoint) -> float:
         """The quadratic's minimum is found to twelve digits."""
@@ -243,9 +207,3 @@ def _likelihood(rows: Blocks, model: Shrinkage) -> Likelihood:
 def _working_products(family: Family, origin: Origin, wide: bool, coefficients: Floats, block: Block) -> list[Any]:
     deviances, score, weight = family.terms(block.y, predictor(moved(block, origin), origin, coefficients))
     return [total(deviances, block.weights), products_of(weigh(block, score, weight, block.weights), wide)]
-
-
-def _on_fold(folds: Folds, fold: int, inside: bool, work: Callable[[Block], T], block: Block) -> T:
-    """A fold's rows are few enough to gather. To leave them out, it is quicker to give them the weight 0."""
-    own = folds.of(block) == fold
-    return work(rows_where(block, own) if inside else replace(block, weights=prior_weights(block) * ~own))

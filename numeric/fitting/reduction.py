@@ -13,7 +13,7 @@ from numeric.factor.extended import MOST_PIECES
 from numeric.factor.origin import Origin
 from numeric.factor.products import CrossProducts, is_wide
 from numeric.factor.triangle import Triangle
-from numeric.fitting.working import Blocks
+from numeric.fitting.working import Blocks, less_offset, weighted
 from numeric.rows.rows import Block, Rows
 
 PILOT_ROWS = 512
@@ -51,7 +51,7 @@ def least_squares(rows: Rows) -> Triangle:
         small = rows.count * width <= SMALL_CELLS or is_wide(width, rows.count)
         tilted = not small and rows.count > 4 * width
         sample, origin = _pilot(rows, max(PILOT_ROWS, 4 * width) if tilted else PILOT_ROWS)
-        work = partial(_weighted_products, origin, _tilt(sample, origin) if tilted else None)
+        work = partial(weighted_products, origin, _tilt(sample, origin) if tilted else None)
         del sample
         return checked(rows, reduce(rows, origin, work, LAST_DIGITS, MOST_PIECES if small else 1))
 
@@ -116,7 +116,7 @@ def _largest(columns: Integers, block: Block) -> Floats:
 def _pilot(rows: Rows, size: int) -> tuple[Floats, Origin]:
     """A sample of `[X y]`, and an origin amid it."""
     some = rows.sample(size)
-    sample = some.collect(_less_offset)
+    sample = some.collect(less_offset)
     with np.errstate(over="ignore", invalid="ignore"):
         origin = Origin.near(sample, intercept=rows.design.formula.intercept, coarse=some.coarse_rounding())
     return sample, origin
@@ -130,17 +130,8 @@ def _tilt(sample: Floats, origin: Origin) -> Floats | None:
     return rough.solution if explained > 30 * rough.residual_ss > 0 else None
 
 
-def _less_offset(block: Block) -> Floats:
-    if block.offset is not None:
-        block.y[:] -= block.offset
-    return block.matrix
-
-
 @np.errstate(all="ignore")
-def _weighted_products(origin: Origin, tilt: Floats | None, pieces: int, block: Block) -> CrossProducts:
-    matrix = _less_offset(block)
+def weighted_products(origin: Origin, tilt: Floats | None, pieces: int, block: Block) -> CrossProducts:
+    matrix = less_offset(block)
     low = origin.lost(matrix) if pieces > 1 and block.weights is None else None
-    origin.move(matrix)
-    if block.weights is not None:
-        matrix *= np.sqrt(block.weights)
-    return CrossProducts.of(matrix, pieces, low, tilt)
+    return CrossProducts.of(weighted(block, origin), pieces, low, tilt)

@@ -4,10 +4,8 @@ Such a direction d has aᵢ′d ≥ 0 for each row's *edge* aᵢ: its predictors
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from operator import add
-from typing import TypeVar
 
 import numpy as np
 
@@ -16,11 +14,7 @@ from numeric.errors import RegressionError
 from numeric.factor.origin import DATA_ROUNDING
 from numeric.factor.products import CrossProducts
 from numeric.factor.triangle import OpenDirections, Triangle
-from numeric.fitting.working import rows_where
-from numeric.formula.design import Design
 from numeric.rows.rows import Block, Rows
-
-T = TypeVar("T")
 
 FEASIBLE = 1e-7  # the linear programme's own tolerance, on rows of length 1
 ROWS_A_ROUND = 500
@@ -29,34 +23,6 @@ MOST_GATHERED = 50_000_000  # values, from data that come a part at a time
 
 class TooManySeparated(RegressionError):
     """The rows on which separation depends do not fit in memory."""
-
-
-@dataclass(frozen=True, eq=False)
-class Remaining:
-    """Some rows, less those that a rule picks out of each block. No row's place is needed, so they may be streamed."""
-
-    rows: Rows
-    rule: Callable[[Block], Mask]  # it may overwrite the block
-    count: int
-
-    @classmethod
-    def without(cls, rows: Rows, rule: Callable[[Block], Mask]) -> "Remaining":
-        return cls(rows, rule, rows.reduce(partial(_on_remaining, rule, _length), add))
-
-    @property
-    def design(self) -> Design:
-        return self.rows.design
-
-    def reduce(self, work: Callable[[Block], T], merge: Callable[[T, T], T]) -> T:
-        return self.rows.reduce(partial(_on_remaining, self.rule, work), merge)
-
-
-def _on_remaining(rule: Callable[[Block], Mask], work: Callable[[Block], T], block: Block) -> T:
-    return work(rows_where(block, ~rule(block.copy())))
-
-
-def _length(block: Block) -> int:
-    return len(block.y)
 
 
 def gather(rows: Rows, pick: Callable[[Block], Floats]) -> Floats:
@@ -99,46 +65,12 @@ def separable(edges: Floats, likely: Floats | None = None) -> Mask:
 
 
 @dataclass(frozen=True, eq=False)
-class Divergence:
-    """How a separated fit runs off to infinity."""
+class Cone:
+    """The ways in which a separated fit can run off to infinity, which is what predictions need."""
 
     columns: Integers  # of the design
-    rest: Triangle  # of those columns on the other rows, whose open directions are the ways to run off
+    directions: OpenDirections  # those that the other rows leave open
     edges: Floats  # the separated rows', in those directions
-
-    @property
-    def cone(self) -> "Cone":
-        return Cone(self.columns, self.rest.open_directions, self.edges)
-
-    @classmethod
-    def among(
-        cls, columns: Integers, rest: Triangle, found: Floats, signs: Floats, solution: Floats
-    ) -> "Divergence | None":
-        """Decide which of the `[X y]` rows that were `found` are separated, given the triangle of the others."""
-        if not len(signs):
-            return None
-        x = found[:-1]
-        separated = separable((rest.open_components(x) * signs).T, solution[~rest.kept])
-        if not separated.all():
-            products = rest.products + CrossProducts.of(found[:, ~separated], rest.products.pieces)
-            rest = Triangle.of(products, rest.origin)
-        edges = (rest.open_components(x[:, separated]) * signs[separated]).T
-        return cls(columns, rest, edges) if edges.any() else None
-
-    def components(self, x: Floats) -> Floats:
-        return self.cone.components(x)
-
-    def limits(self, components: Floats) -> Floats:
-        return self.cone.limits(components)
-
-
-@dataclass(frozen=True, eq=False)
-class Cone:
-    """What predictions need of a divergence."""
-
-    columns: Integers
-    directions: OpenDirections
-    edges: Floats
 
     def components(self, x: Floats) -> Floats:
         """For the moved columns of a block, each row's parts in the open directions. Separated rows have some."""
@@ -147,7 +79,12 @@ class Cone:
     def distinct(self) -> "Cone":
         """The same cone, from one edge of length 1 in each direction."""
         edges = _unit_rows(self.edges)
-        return replace(self, edges=edges[np.unique(edges.round(12), axis=0, return_index=True)[1]])
+        return Cone(self.columns, self.directions, edges[np.unique(edges.round(12), axis=0, return_index=True)[1]])
+
+    def run_off(self, values: Floats, components: Floats) -> None:
+        """Replace by their limits the values that have components, which lie along a first axis."""
+        if (running := components.any(axis=0)).any():
+            values[running] = self.limits(components[:, running].T)
 
     def limits(self, components: Floats) -> Floats:
         """The limit of each linear function of the coefficients, from its row of components in the open directions.
@@ -169,6 +106,28 @@ class Cone:
             return next((sign for sign in (1, -1) if in_cone(sign * component)), np.nan) * np.inf
 
         return np.array([limit(component) for component in distinct])[places]
+
+
+@dataclass(frozen=True, eq=False)
+class Divergence(Cone):
+    """A cone, with what is needed to fit the rows that are not separated."""
+
+    rest: Triangle  # of the columns on those rows
+
+    @classmethod
+    def among(
+        cls, columns: Integers, rest: Triangle, found: Floats, signs: Floats, solution: Floats
+    ) -> "Divergence | None":
+        """Decide which of the `[X y]` rows that were `found` are separated, given the triangle of the others."""
+        if not len(signs):
+            return None
+        x = found[:-1]
+        separated = separable((rest.open_components(x) * signs).T, solution[~rest.kept])
+        if not separated.all():
+            products = rest.products + CrossProducts.of(found[:, ~separated], rest.products.pieces)
+            rest = Triangle.of(products, rest.origin)
+        edges = (rest.open_components(x[:, separated]) * signs[separated]).T
+        return cls(columns, rest.open_directions, edges, rest) if edges.any() else None
 
 
 def _best_margins(rows: Floats) -> Floats:

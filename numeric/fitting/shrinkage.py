@@ -7,7 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial, reduce
 from operator import add
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from numeric.factor.products import CrossProducts
 from numeric.fitting.elastic_net import Gram, Prices, Products, Quadratic, Root
 from numeric.fitting.families import Family
 from numeric.fitting.reduction import OutOfRange
-from numeric.fitting.working import add_each, moved
+from numeric.fitting.working import add_each, less_offset, prior_weights, rows_where, weighted
 from numeric.rows.rows import Block, Rows
 from numeric.threads import blas_for
 
@@ -39,6 +39,13 @@ class Folds:
         if self.given is not None:
             return self.given[block.start : block.start + len(block.y)]
         return _dealt(self.count, self.seed, block.start, len(block.y))
+
+    def inside(self, fold: int, block: Block) -> Block:
+        return rows_where(block, self.of(block) == fold)
+
+    def outside(self, fold: int, block: Block) -> Block:
+        """It is quicker to give the fold's rows the weight 0 than to gather the others."""
+        return replace(block, weights=prior_weights(block) * (self.of(block) != fold))
 
 
 @lru_cache(maxsize=16)
@@ -207,11 +214,8 @@ def products_of(matrix: Floats, wide: bool) -> Products:
 
 @np.errstate(all="ignore")
 def _fold_products(origin: Origin, wide: bool, folds: Folds | None, block: Block) -> list[Products]:
-    if block.offset is not None:
-        block.y[:] -= block.offset
-    matrix = moved(block, origin).matrix
-    if block.weights is not None:
-        matrix *= np.sqrt(block.weights)
+    less_offset(block)
+    matrix = weighted(block, origin)
     if folds is None:
         return [products_of(matrix, wide)]
     dealt = folds.of(block)

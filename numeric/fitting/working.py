@@ -1,7 +1,9 @@
 """A block of rows as a weighted least-squares problem at given coefficients. Fits and diagnostics both start here."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import add
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -28,6 +30,40 @@ class Blocks(Protocol):
     def reduce(self, work: Callable[[Block], T], merge: Callable[[T, T], T]) -> T: ...
 
 
+@dataclass(frozen=True, eq=False)
+class Altered:
+    """Some rows, with a change made to each block on its way. No row's place is needed, so they may be streamed."""
+
+    rows: Blocks
+    change: Callable[[Block], Block]
+    count: int
+
+    @classmethod
+    def without(cls, rows: Blocks, rule: Callable[[Block], Mask]) -> "Altered":
+        """Less the rows that a rule picks out. It may overwrite the block."""
+        view = cls(rows, partial(_without, rule), rows.count)
+        return replace(view, count=view.reduce(_length, add))
+
+    @property
+    def design(self) -> Design:
+        return self.rows.design
+
+    def reduce(self, work: Callable[[Block], T], merge: Callable[[T, T], T]) -> T:
+        return self.rows.reduce(partial(_after, self.change, work), merge)
+
+
+def _after(change: Callable[[Block], Block], work: Callable[[Block], T], block: Block) -> T:
+    return work(change(block))
+
+
+def _without(rule: Callable[[Block], Mask], block: Block) -> Block:
+    return rows_where(block, ~rule(block.copy()))
+
+
+def _length(block: Block) -> int:
+    return len(block.y)
+
+
 def pilot_size(count: int, parameters: int) -> int:
     """How many of so many rows to fit first, for a start; 0 if they are too few for that to pay."""
     size = min(count // 16, 100_000)
@@ -47,6 +83,21 @@ def rows_where(block: Block, chosen: Mask) -> Block:
         None if by_row is None else by_row[chosen] for by_row in (block.weights, block.offset, block.trials)
     )
     return Block(block.matrix.compress(chosen, axis=1), weights, offset, trials, block.start)
+
+
+def less_offset(block: Block) -> Floats:
+    """A block's matrix, with any offset taken from y."""
+    if block.offset is not None:
+        block.y[:] -= block.offset
+    return block.matrix
+
+
+def weighted(block: Block, origin: Origin) -> Floats:
+    """Move a block in place, and multiply each row by the root of its prior weight."""
+    matrix = moved(block, origin).matrix
+    if block.weights is not None:
+        matrix *= np.sqrt(block.weights)
+    return matrix
 
 
 def predictor(block: Block, origin: Origin, solution: Floats) -> Floats:

@@ -87,6 +87,19 @@ class ShrunkenFit(Fit):
         """How many slopes are not zero."""
         return int(np.count_nonzero(self.coefficients.estimate[1:]))
 
+    @property
+    def fitted(self) -> "pd.Series[float]":
+        """The mean that the model gives each row used."""
+        fitted: pd.Series[float] = self.predict()
+        return fitted.rename("fitted")
+
+    @property
+    def residuals(self) -> "pd.Series[float]":
+        """Observed less fitted."""
+        fitted = self.fitted
+        assert self.rows
+        return fitted.rsub(self.rows.collect(lambda block: block.y)).rename("residual")
+
     def tidy(self) -> pd.DataFrame:
         """A row for each coefficient, with only its `estimate`."""
         return self.coef.to_frame()

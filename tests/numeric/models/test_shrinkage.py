@@ -98,6 +98,13 @@ def test_the_responses_units_change_no_choice(unit):
     assert_allclose(scaled.coef / unit, lasso("y ~ .", CRIME).best().coef, 1e-9)
 
 
+def test_the_residuals_leave_what_is_not_explained():
+    data = CRIME.assign(Po1=CRIME.Po1.mask(CRIME.index == 3))
+    fit, y = ridge("y ~ .", data).at(5), data.y.drop(3)
+    assert_allclose(fit.fitted + fit.residuals, y)
+    assert 1 - (fit.residuals**2).sum() / ((y - y.mean()) ** 2).sum() == pytest.approx(fit.explained)
+
+
 def test_a_shrunken_fit_is_saved_and_compared_and_shows_no_p_values(tmp_path):
     fit = lasso("r ~ .", NODAL, family="binomial").at(0.05)
     fit.save(tmp_path / "fit.json")
