@@ -80,7 +80,7 @@ def test_advice_on_a_third_label_works_when_followed():
         glm("y ~ x", ANSWERS, family="binomial", subset=str(error.value).split("subset=")[1].split("'")[1]).nobs == 10
     )
     untidy = ANSWERS.replace({"Unknown": " YES"})
-    with pytest.raises(RegressionError, match=r"tolower\(trimws\(y\)\)"):
+    with pytest.raises(RegressionError, match=r"tolower\(trimws\(y\)\)"), pytest.warns(match="two levels"):
         glm("y ~ x", untidy, family="binomial")
     assert glm("tolower(trimws(y)) ~ x", untidy, family="binomial").response.sum() == 8
 
