@@ -23,7 +23,6 @@ _FEW_JOBS = 3  # for which starting threads costs more than it saves
 _lock = threading.Lock()
 _limit = ExitStack()
 _holders = 0
-_forked_from_polars = False
 _alone = contextvars.ContextVar("alone", default=False)
 
 
@@ -80,20 +79,6 @@ def one_thread() -> Iterator[None]:
         yield
     finally:
         _alone.reset(token)
-
-
-def polars_is_safe() -> bool:
-    """A process that was forked after polars had loaded has none of its threads, and would wait for them for ever."""
-    return not _forked_from_polars
-
-
-def _note_fork() -> None:
-    global _forked_from_polars
-    _forked_from_polars = "polars" in sys.modules
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_note_fork)
 
 
 def blas_for(rows: int, columns: int) -> AbstractContextManager[None]:

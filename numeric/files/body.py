@@ -25,7 +25,9 @@ _SUMMARY = re.compile(rf"({_TOTAL}|계|전체|mean|average|avg|median|sd|std\.? 
 _REMARK = re.compile(r"^[#*※]|:|( \S+){3}")  # unlike a label such as San Jose
 
 
-def blocks(grid: Cells, layout: TableLayout, text: tuple[str, ...], wanted: Mapping[int, type]) -> Iterator[pa.Table]:
+def blocks(
+    grid: Cells, layout: TableLayout, text: tuple[str, ...], wanted: Mapping[int, pa.DataType]
+) -> Iterator[pa.Table]:
     """At least one block, as `Cells.quick_blocks` gives them. A row labelled in a `text` column is never a total."""
     kept = [layout.columns[name] for name in text]
     stream = _blocks(grid, layout, wanted)
@@ -46,7 +48,7 @@ def _first_rows(grid: Cells, layout: TableLayout, count: int) -> Iterator[pa.Tab
         count -= block.num_rows
 
 
-def _blocks(grid: Cells, layout: TableLayout, wanted: Mapping[int, type]) -> Iterator[CellBlock]:
+def _blocks(grid: Cells, layout: TableLayout, wanted: Mapping[int, pa.DataType]) -> Iterator[CellBlock]:
     after = yield from grid.quick_blocks(layout.after, layout.width, wanted)
     if after is None:
         return

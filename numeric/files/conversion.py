@@ -67,14 +67,14 @@ class CellFile(TableFile):
         settle_kinds([(self, dict(zip(columns, columns, strict=True)))])
         positions, row_names = self._layout.columns, self._layout.row_names if self._has_row_names else None
         wanted = {positions[name]: _plain_type(self._kinds[name]) for name in columns}
-        for block in ahead(self._blocks(wanted if row_names is None else wanted | {row_names: str})):
+        for block in ahead(self._blocks(wanted if row_names is None else wanted | {row_names: pa.string()})):
             values = {name: self._convert(name, block[str(positions[name])]) for name in columns}
             if row_names is not None:
                 values[INDEX] = cleaned(block[str(row_names)])
             self._tell()
             yield block.num_rows, pa.table(values)
 
-    def _blocks(self, wanted: Mapping[int, type] | None = None) -> Iterator[pa.Table]:
+    def _blocks(self, wanted: Mapping[int, pa.DataType] | None = None) -> Iterator[pa.Table]:
         return body.blocks(self._grid, self._layout, self.settings.text, wanted or {})
 
     def _tell(self) -> None:
@@ -166,11 +166,10 @@ class CellFile(TableFile):
         return f"In {self._grid.place(line, position) if line else self.name}, {quoted(cell)} in column {name!r}"
 
 
-def _plain_type(kind: Kind) -> type:
-    """What a reader that knows only numbers as programs write them may make of such a column."""
-    if not isinstance(kind, NumberStyle) or kind.unit:
-        return str
-    return int if kind.whole else float if kind.decimal == "." else str
+def _plain_type(kind: Kind) -> pa.DataType:
+    """What Arrow may read such a column as. Not as integers, among which it would take 0xFF."""
+    plain = isinstance(kind, NumberStyle) and kind.decimal == "." and not (kind.unit or kind.whole)
+    return pa.float64() if plain else pa.string()
 
 
 Member: TypeAlias = tuple[CellFile, Mapping[str, str]]

@@ -1,4 +1,4 @@
-"""Text files. Python's reader takes any row and counts lines; polars' takes large regular stretches quickly."""
+"""Text files. Python's reader takes any row and counts lines; Arrow's takes large regular stretches quickly."""
 
 import _csv
 import csv
@@ -10,17 +10,19 @@ from contextlib import closing, suppress
 from itertools import islice
 
 import charset_normalizer
+import pyarrow as pa
 
+from numeric.files.chunks import Chunk
 from numeric.files.errors import IrregularTable, UnreadableFile, option
 from numeric.files.grid import HEAD_ROWS, CellBlock, Cells, Row
 from numeric.files.options import Settings
 from numeric.files.source import Source
-from numeric.threads import map_ahead, polars_is_safe
+from numeric.threads import map_ahead
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 SEPARATORS = "\t;|,"  # of two that fit equally well, the rarer inside a field wins
 SAMPLE_BYTES = 8 << 20
-SMALL_BYTES = 1 << 18  # for which polars is not worth loading
+SMALL_BYTES = 1 << 16
 BLOCK_BYTES = 4 << 20
 
 # An accent and the letter after it are also a rare syllable of CP949. Its common ones are two bytes above A0.
@@ -58,40 +60,39 @@ class Delimited(Cells):
         return f"line {line} of {self.name}"
 
     def quick_blocks(
-        self, after: int, width: int, wanted: Mapping[int, type]
+        self, after: int, width: int, wanted: Mapping[int, pa.DataType]
     ) -> Generator[CellBlock, None, int | None]:
-        if self.separator == " " or self.source.size <= SMALL_BYTES or not polars_is_safe():
+        if self.separator == " " or self.source.size <= SMALL_BYTES:
             return after
-        from numeric.files.chunks import Chunk
 
-        def read(numbered: tuple[int, bytes]) -> tuple[CellBlock, int] | None:
-            number, piece = numbered
-            chunk = Chunk.of(piece, self.separator, width, skipped=0 if number else after)
-            return (block, chunk.lines) if chunk and (block := chunk.block(wanted)) else None
+        def read(parts: list[bytes]) -> CellBlock | None:
+            last = len(parts[0]) < BLOCK_BYTES  # whose text is needed anyway, to look for totals
+            return Chunk.of(parts, self.separator, width).block({} if last else wanted)
 
         done = 0
         # Whatever stops this, `rows` will either cope or name the line.
-        with suppress(OSError, UnicodeError), closing(map_ahead(read, enumerate(self._pieces()))) as results:
-            for result in results:
-                if result is None:
+        with suppress(OSError, UnicodeError), closing(map_ahead(read, self._pieces(after))) as blocks:
+            for block in blocks:
+                if block is None:
                     break
-                yield result[0]
-                done += result[1]
+                yield block
+                done += 1
             else:
                 return None
-        return max(done, after)
+        return after + sum(len(b"".join(parts).splitlines()) for parts in islice(self._pieces(after), done))
 
-    def _pieces(self) -> Iterator[bytes]:
-        """Whole lines, in UTF-8."""
-        if self.encoding != "utf_8":
-            with io.TextIOWrapper(self.source.open(), self.encoding) as text:
+    def _pieces(self, after: int) -> Iterator[list[bytes]]:
+        """Whole lines below line `after`, in UTF-8, as parts that are yet to be joined."""
+        with io.TextIOWrapper(self.source.open(), self.encoding, newline="") as text:
+            above = "".join(islice(text, after))
+            if self.encoding != "utf_8":
                 while start := text.read(BLOCK_BYTES):
-                    yield (start + text.readline()).encode()
-            return
-        scratch = memoryview(bytearray(BLOCK_BYTES))
+                    yield [start.encode(), text.readline().encode()]
+                return
         with io.BufferedReader(self.source.open()) as stream:
-            while size := stream.readinto(scratch):
-                yield b"".join([scratch[:size], stream.readline()])
+            stream.read(len(above.encode()))
+            while first := stream.read(BLOCK_BYTES):
+                yield [first, stream.readline()]
 
     def _lines(self) -> Iterator[str]:
         try:

@@ -65,14 +65,14 @@ class Cells(ABC):
         return set()
 
     def quick_blocks(
-        self, after: int, width: int, wanted: Mapping[int, type]
+        self, after: int, width: int, wanted: Mapping[int, pa.DataType]
     ) -> Generator[CellBlock, None, int | None]:
         """The blocks that can be had quickly. It returns the line below which `rows` must take over, if any.
 
         Args:
             after: The last line above the data.
             width: The number of cells in a row.
-            wanted: The positions that are needed, each with `int`, `float` or `str`. With none, all come as text.
+            wanted: The positions that are needed, each with the type to try. With none, all come as text.
         """
         yield from ()
         return after

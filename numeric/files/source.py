@@ -17,11 +17,12 @@ Readable: TypeAlias = str | os.PathLike[str] | IO[Any]
 _PACKINGS = {"gzip": b"\x1f\x8b", "bz2": b"BZh[1-9]1AY&SY", "zstd": b"\\(\xb5/\xfd", "lz4": b'\x04"M\x18'}
 
 
-def arrow_copy(content: bytes) -> pa.Buffer:
-    """Bytes in Arrow's own memory. Its threads can hang an exiting program if they hold a Python object."""
-    buffer = pa.allocate_buffer(len(content))
+def arrow_copy(*parts: bytes) -> pa.Buffer:
+    """Bytes joined in Arrow's own memory. Its threads can hang an exiting program if they hold a Python object."""
+    buffer = pa.allocate_buffer(sum(map(len, parts)))
     with pa.FixedSizeBufferWriter(buffer) as writer:
-        writer.write(content)
+        for part in parts:
+            writer.write(part)
     return buffer
 
 

@@ -1,8 +1,6 @@
 """A file of many blocks gives what it would if it were read row by row."""
 
 import io
-import multiprocessing
-import os
 import warnings
 
 import pandas as pd
@@ -12,7 +10,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from numeric import RegressionError, RegressionWarning
-from numeric.files import body, delimited, open_table
+from numeric.files import body, delimited, open_table, read_table
 from tests.numeric.files.texts import read
 
 pytestmark = pytest.mark.usefixtures("engine")
@@ -71,6 +69,7 @@ def test_the_foot_is_reported_once_in_many_passes():
     assert len(told) == 1
 
 
+ENCODINGS = st.sampled_from(["utf_8", "utf_8_sig", "utf_16"])
 ODD_CELLS = [
     *("", " ", "NA", '"NA"', "n/a", "-", "+1", " 1", "1 ", "1e3", "2.5", "nan", "inf", "0x1F", "1" * 20, "word", "é"),
     *('"1"', '""', '"1,200"', '"a ""b"""', '"a\nb"', '"a\rb"', '5"', '"5', '"5"5', ' "5"', "1,1", "\ufeff1", "\u00a0"),
@@ -91,10 +90,10 @@ ODD_LINES = [
 ]
 
 
-def outcome(text, columns):
+def outcome(text, columns, encoding):
     with warnings.catch_warnings(record=True, action="always") as told:
         try:
-            frame = read(text, columns=columns)
+            frame = read_table(io.BytesIO(text.encode(encoding)), columns=columns)
         except RegressionError:  # of two faults, either may be found first
             return "refused"
     return frame.to_csv(float_format="%.17g"), sorted(str(warning.message) for warning in told)
@@ -118,13 +117,13 @@ def spoilt_files(draw):
 
 @pytest.mark.parametrize("engine", ["by blocks"], indirect=True)
 def test_blocks_agree_with_rows(monkeypatch):
-    @given(spoilt_files(), st.sampled_from([None, ["a"], ["b"], ["c"], ["b", "d"]]))
-    @example("a,b,c,d\n" + "1,2,3,4\n" * 300 + "1,2,3\n1,2,3,4,5\n" + "1,2,3,4\n" * 300, ["a"])
-    def check(text, columns):
+    @given(spoilt_files(), st.sampled_from([None, ["a"], ["b"], ["c"], ["b", "d"]]), ENCODINGS)
+    @example("a,b,c,d\n" + "1,2,3,4\n" * 300 + "1,2,3\n1,2,3,4,5\n" + "1,2,3,4\n" * 300, ["a"], "utf_8")
+    def check(text, columns, encoding):
         monkeypatch.setattr(delimited, "SMALL_BYTES", 0)
-        by_blocks = outcome(text, columns)
+        by_blocks = outcome(text, columns, encoding)
         monkeypatch.setattr(delimited, "SMALL_BYTES", len(text) * 4)
-        assert by_blocks == outcome(text, columns)
+        assert by_blocks == outcome(text, columns, encoding)
 
     check()
 
@@ -133,22 +132,16 @@ def test_blocks_agree_with_rows(monkeypatch):
 @pytest.mark.parametrize("row", ["1,2.5,a", '1,NA,"b, ""c"""', "1,2.5,\r", "1,2.5,a\n\n,,"])
 def test_only_an_irregular_end_is_read_row_by_row(row, monkeypatch):
     starts, rows = [], delimited.Delimited.rows
-    table = open_table(io.StringIO("a,b,c\n" + "1,2.5,a\n" * 200 + f"{row}\n" * 800 + "Source: the till\n"))
+    table = open_table(
+        io.StringIO('\ufeff"a",b,"c\n(kind)"\n' + "1,2.5,a\n" * 200 + f"{row}\n" * 800 + "Source: the till\n")
+    )
     monkeypatch.setattr(delimited.Delimited, "rows", lambda grid, after: starts.append(after) or rows(grid, after))
     with pytest.warns(RegressionWarning, match="left out"):
         assert len(table.read(["a", "b"])) == 1000
     assert min(starts) > 800
 
 
-def count_rows():
-    return len(read("a,b\n" + "1,2\n" * 1000))
-
-
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_process_does_not_wait_for_its_parents_threads():
-    assert count_rows() == 1000
-    child = multiprocessing.get_context("fork").Process(target=count_rows, daemon=True)
-    child.start()
-    child.join(30)
-    assert child.exitcode == 0
+def test_a_late_byte_of_another_encoding_is_refused_in_any_column():
+    rows = b"1.5,some\n" * 2000
+    with pytest.raises(RegressionError, match="not all in utf_8"):
+        read_table(io.BytesIO(b"a,b\n" + rows + b"2.5,caf\xe9\n" + rows), columns=["a"], encoding="utf_8")
