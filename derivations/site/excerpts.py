@@ -5,14 +5,20 @@ from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
-from derivations.kernel import Named, Refutation, Relation, Step, Term, Theorem
-from derivations.kernel.terms import Symbol
-from derivations.kernel.theorem import Statement
+from derivations.kernel import Named, Refutation, Relation, Step, Term, Theorem, n
+from derivations.kernel.matrices import Entry, Stack, Unit
+from derivations.kernel.moments import Moment
+from derivations.kernel.terms import ONE, Symbol
+from derivations.kernel.theorem import Gradient, Law, Statement
 from derivations.render import latex
+from derivations.site.spelling import Spelling
 
 
 def excerpt(theorem: Theorem, step: Step) -> str:
-    """The step's formulas, after the definitions and premises that they need. Empty if it claims no formula."""
+    """The step's formulas, after the definitions and premises that they need.
+
+    It is empty if the step claims no formula, or one that the checker has no notation for.
+    """
     claims = _formulas(step.claims)
     if not claims or step.kind in ("definition", "supposition"):
         return ""
@@ -21,36 +27,94 @@ def excerpt(theorem: Theorem, step: Step) -> str:
     if step.supposed and not suppositions:  # a solution, which holds only where its equations do
         return ""
     supposed = _formulas(suppositions[-1]) if suppositions else []
-    symbols = _symbols([*claims, *supposed])
-    premises = [*(each for each in _formulas(theorem.conditions) if _bears_on(each, symbols)), *supposed]
-    names = {latex(part): latex(part.body) for part in _parts([*claims, *premises]) if isinstance(part, Named)}
-    # A column that is written with dots, such as that of ones, keeps its usual meaning.
-    lines = [f"let ${name} = {body}$" for name, body in names.items() if r"\vdots" not in body]
-    lines += [f"assume ${each}$" for each in (*_errors(theorem, symbols), *map(latex, premises))]
-    return "\n".join([*lines, *(f"${latex(claim)}$" for claim in claims)])
+    premises = [*_needed(_formulas(theorem.conditions), claims, supposed), *supposed]
+    parts = list(_parts([*claims, *premises]))
+    if any(map(_picks_a_row, parts)):
+        return ""
+    write = Spelling(parts)
+    lines = [
+        *(f"% {new} stands for the book's {old}" for old, new in write.renamed.items()),
+        *(f"let ${write(part)} = {write(part.body)}$" for part in parts if isinstance(part, Named)),
+        *_counts(parts, premises, write),
+        *_errors(theorem, parts, write),
+        *(f"assume ${write(_as_a_premise(each))}$" for each in premises),
+        *(_claimed(claim, write) for claim in claims),
+    ]
+    return "\n".join(dict.fromkeys(lines))
 
 
-def _bears_on(condition: Relation, symbols: set[str]) -> bool:
-    """Whether it is about these symbols alone, or ties one of them to others, as a null hypothesis does."""
-    own = _symbols([condition])
-    return own <= symbols or (condition.operator == "=" and bool(own & symbols - {"n"}))
+def _needed(conditions: list[Relation], claims: list[Any], supposed: list[Relation]) -> list[Relation]:
+    """An inequality may rest on any chain of conditions that share symbols. An equation needs fewer."""
+    if all(getattr(claim, "operator", "=") == "=" for claim in claims):
+        return [each for each in conditions if _bears_on(each, [*claims, *supposed])]
+    needed: list[Relation] = []
+    for _ in conditions:
+        known = _symbols([*claims, *supposed, *needed])
+        needed = [each for each in conditions if (own := _symbols([each])) & known or not own]
+    return needed
 
 
-def _errors(theorem: Theorem, symbols: set[str]) -> Iterable[str]:
-    return {
-        rf"{latex(error)} \sim N(0, {latex(variance)})"
-        if model.normal
-        else rf"\operatorname{{Var}}({latex(error)}) = {latex(variance)}": None
-        for model in theorem.models
-        for error, variance in model.variances.items()
-        if error.name in symbols
-    }
+def _bears_on(condition: Relation, equations: list[Any]) -> bool:
+    """Whether it ties their symbols to others, as a null hypothesis does, or limits a quantity that they have."""
+    own, known = _symbols([condition]), _symbols(equations)
+    if any(map(_picks_a_row, _parts([condition]))):  # as "the first column is ones", which the checker's X has
+        return False
+    if condition.operator in ("=", "invertible"):
+        return own <= known or (condition.operator == "=" and bool(own & known))
+    quantities = {part for part in _parts([condition]) if isinstance(part, Symbol | Named | Entry)}
+    is_of_counts = all(part.is_count for part in quantities)
+    return quantities <= {*_parts(equations), n} and not is_of_counts
+
+
+def _symbols(claims: list[Any]) -> set[str]:
+    return {part.name for part in _parts(claims) if isinstance(part, Symbol)} - {"n"}
+
+
+def _claimed(claim: Any, write: Spelling) -> str:
+    """With no word before it, a mean or a variance could be read as part of the model."""
+    cue = "so " if isinstance(getattr(claim, "left", None), Moment) else ""
+    return f"{cue}${write(claim)}$"
+
+
+def _as_a_premise(relation: Relation) -> Relation:
+    """With a lone name on the right, since on the left it would be read as a definition."""
+    is_lone = type(relation.left) in (Symbol, Named, Stack) and relation.operator == "=" and relation.right.parts
+    return Relation(relation.right, "=", relation.left) if is_lone else relation
+
+
+def _counts(parts: list[Term], premises: list[Relation], write: Spelling) -> Iterator[str]:
+    """What each count is, since the checker would take its letter for any number."""
+    squares = {each.left.shape[0]: each.left for each in premises if each.operator == "invertible"}
+    for part in parts:
+        if part == write.coefficients:
+            yield f"let ${write(part)} = p + 1$"
+        elif part in squares and part != n:
+            yield rf"let ${write(part)} = \operatorname{{rank}}({write(squares[part])})$"
+        elif isinstance(part, Symbol) and part.is_count and not part.free and part not in write.ranges:
+            yield rf"assume ${write(part)} \ge 1$"
+
+
+def _errors(theorem: Theorem, parts: list[Term], write: Spelling) -> Iterator[str]:
+    """The law of the errors. The checker gives that of a new row the same."""
+    names = {part.name for part in parts if isinstance(part, Symbol)}
+    for model in sorted(theorem.models, key=lambda model: not model.normal):
+        for error, variance in model.variances.items():
+            if error.name in names:
+                law = r"{} \sim N(0, {})" if model.normal else r"\operatorname{{Var}}({}) = {}"
+                yield f"assume ${law.format(write(error), write(variance))}$"
+                return
+
+
+def _picks_a_row(term: Term) -> bool:
+    """As x₁ and a unit vector do. To the checker x₁ is a predictor."""
+    is_fixed = not isinstance(term, Entry) and not all(index.is_running for index in term.subscripts)
+    return is_fixed or isinstance(term, Unit)
 
 
 def _formulas(statements: Iterable[Statement]) -> list[Any]:
-    formulas = [each for each in statements if not isinstance(each, str)]
-    claims: list[Any] = [each.claim if isinstance(each, Refutation) else each for each in formulas]
-    return [replace(claim, **{name: _written_out(term) for name, term in _sides(claim).items()}) for claim in claims]
+    claims = [each.claim if isinstance(each, Refutation) else each for each in statements]
+    formulas: list[Any] = [each for each in claims if isinstance(each, Relation | Law | Gradient)]
+    return [replace(each, **{name: _plain(term) for name, term in _sides(each).items()}) for each in formulas]
 
 
 def _sides(claim: Any) -> dict[str, Any]:
@@ -58,16 +122,17 @@ def _sides(claim: Any) -> dict[str, Any]:
 
 
 @cache
-def _written_out(term: Term) -> Term:
-    """With its meaning in the place of each name that has had values put into it, as D(b₀, b₁) has."""
+def _plain(term: Term) -> Term:
+    """With no name that has had values put into it, as D(b₀, b₁) has, and each column named by its entries."""
     if isinstance(term, Named) and (term.at or r"\big|" in latex(term)):
-        return _written_out(term.body)
-    parts = tuple(map(_written_out, term.parts))
+        return _plain(term.body)
+    column = term.body if isinstance(term, Named) else term
+    if type(column) is Stack:
+        entries, name = _plain(column.body), term.name if isinstance(term, Named) else "z"
+        is_named = isinstance(entries, Symbol | Named) and entries.free
+        return replace(column, body=entries if is_named or entries == ONE else Named(name, entries))
+    parts = tuple(map(_plain, term.parts))
     return term if parts == term.parts else term.rebuilt(parts)
-
-
-def _symbols(claims: list[Any]) -> set[str]:
-    return {part.name for part in _parts(claims) if isinstance(part, Symbol)} | {"n"}
 
 
 def _parts(claims: list[Any]) -> Iterator[Term]:

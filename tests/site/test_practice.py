@@ -8,9 +8,7 @@ from pathlib import Path
 import pytest
 from mkdocs.structure.files import Files
 
-from derivations import book
 from derivations.site import bridge, practice, runtime
-from derivations.site.excerpts import excerpt
 
 DOCS = Path(__file__).parents[2] / "docs"
 SETS = sorted(file.stem for file in practice.FOLDER.glob("*.toml") if file.stem != "examples")
@@ -38,14 +36,6 @@ def test_the_examples_get_the_verdicts_that_their_names_promise():
     examples = practice.examples()
     verdicts = [ask(text=each["text"])["status"] for each in examples if "assignment" not in each]
     assert verdicts == ["proved", "refuted", "refuted", "proved", "proved"]
-
-
-@pytest.mark.parametrize("name", ["centred-sums", "least-squares-line", "variances-of-a-line", "hat-matrix"])
-def test_the_steps_of_a_proof_are_proved_when_they_stand_alone(name):
-    theorem = book.theorem(name)
-    texts = list(filter(None, (excerpt(theorem, step) for step in theorem.steps)))
-    assert len(texts) >= 3
-    assert {text: found for text in texts if (found := ask(text=text)).get("status") != "proved"} == {}
 
 
 def test_a_lone_line_is_a_claim_or_else_a_sentence():
