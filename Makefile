@@ -3,7 +3,7 @@ PORT ?= 8000
 BIN := .venv/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: demo test site serve lint browser-test bench
+.PHONY: demo test site serve lint browser-test install-test bench
 
 demo: .venv/.docs
 	$(BIN)/derive prove
@@ -30,9 +30,12 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs Chromium, Node.js and npm on the PATH.
+# Needs Chromium, Firefox, Node.js and npm on the PATH.
 browser-test: .venv/.dev site
-	$(BIN)/pytest -q -n auto -m browser tests/site
+	$(BIN)/pytest -q -n auto -m "browser or exhaustive" tests/site
+
+install-test:
+	PYTHON=$(PYTHON) .ci/install
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks $(ONLY)
