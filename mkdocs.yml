@@ -86,6 +86,7 @@ exclude_docs: /practice/
 # No repo_url, web font or Mermaid: each would make a reader's browser call another host.
 theme:
   name: material
+  custom_dir: derivations/site/overrides
   font: false
   logo: assets/logo.svg
   favicon: assets/logo.svg
@@ -120,8 +121,10 @@ extra_css:
   - assets/play.css
   - assets/home.css
   - assets/checker.css
+  - assets/print.css
 
 extra_javascript:
+  - assets/theme.js
   - assets/play.js
   - assets/least-squares.js
   - assets/odds-ratio.js
@@ -134,6 +137,7 @@ extra_javascript:
 plugins:
   - search:
       separator: '[\s\-,:;!?=/()\[\]"“”]+|\.(?!\d)'
+      pipeline: [] # no stop words: `where` and `about` are names here
   - offline
   - autorefs
   - mkdocstrings:
@@ -152,6 +156,8 @@ plugins:
 hooks:
   - derivations/site/font.py
   - derivations/site/runtime.py
+  - derivations/site/search.py
+  - derivations/site/source.py
 
 markdown_extensions:
   - admonition
@@ -164,7 +170,7 @@ markdown_extensions:
   - toc: { permalink: true, toc_depth: 3 }
   - pymdownx.arithmatex: { generic: true }
   - pymdownx.details
-  - pymdownx.highlight
+  - pymdownx.highlight: { pygments_lang_class: true }
   - pymdownx.superfences
   - pymdownx.tabbed: { alternate_style: true }
   - derivations.site

@@ -29,8 +29,8 @@ def _describe(entry: Any, name: str, level: int) -> Iterator[str]:
         verbatim = paragraph.removeprefix("\b\n")  # Click's mark for lines that must not be refilled
         yield Html(f"<p>{_words(paragraph)}</p>") if verbatim == paragraph else f"```text\n{verbatim}\n```"
     if records := [record for parameter in entry.params if (record := parameter.get_help_record(context))]:
-        rows = (f"<dt>{_usage(usage)}</dt><dd>{_words(meaning)}</dd>" for usage, meaning in records)
-        yield Html(f'<dl class="options" data-search-exclude>{"".join(rows)}</dl>')
+        rows = (f"<dt>{_usage(usage)}</dt> <dd>{_words(meaning)}</dd> " for usage, meaning in records)
+        yield Html(f'<dl class="options">{"".join(rows)}</dl>')
     for word, subcommand in getattr(entry, "commands", {}).items():
         yield from _describe(subcommand, f"{name} {word}", level + 1)
 

@@ -60,7 +60,9 @@ class LiveParts(Preprocessor):
 
     def _replace(self, notebook: Notebook, part: re.Match[str]) -> str:
         if part["value"]:
-            return notebook.value(part["value"])
+            value = notebook.value(part["value"])
+            looks_like_a_list = value.isdigit() and re.match(r"\.\s", part.string[part.end() :])
+            return self.md.htmlStash.store(value) if looks_like_a_list else value
         blocks = self._blocks(notebook, part)
         if blocks is None:
             return part[0]

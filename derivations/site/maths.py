@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -12,6 +13,8 @@ _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 _RELATIONS = frozenset("=≠≈≡<>≤≥∼∝≔→⇒⇔⟹⟺")
 _SIGNS = frozenset("+−±")
 _PHONE_LINE = 30  # characters
+_FORMS = {"mfrac": "{}/{}", "msqrt": "√{}", "msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
+_ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303", "~": "\u0303"}
 _OVERLINES = frozenset("\u0305\u0332")
 
 
@@ -24,6 +27,7 @@ def typeset(latex: str, *, display: bool) -> str:
     mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     # XML knows no named characters beyond the four that escape its own syntax.
     root = ElementTree.fromstring(re.sub(r"&(?!lt|gt|amp|quot)\w+;", lambda name: html.unescape(name[0]), mathml))
+    searched = html.escape(unicodedata.normalize("NFKC", _linear(root)).replace("^′", "′"), quote=False)
     for element in list(root.iter()):
         _refine(element)
     if len(root) == 1 and root[0].get("displaystyle") == "true" and root[0].tag == "mrow":
@@ -36,7 +40,23 @@ def typeset(latex: str, *, display: bool) -> str:
         )
         clauses += [left + "".join(rest[:1]), *rest[1:]]  # a left side stays with its first relation
     tag = "div" if display else "span"
-    return f'<{tag} class="maths">{"".join(f"<span>{clause}</span>" for clause in clauses)}</{tag}>'
+    pieces = "".join(f"<span>{clause}</span>" for clause in clauses)
+    return f'<{tag} class="maths"><data hidden>{searched}</data>{pieces}</{tag}>'
+
+
+def _linear(element: Element) -> str:
+    """A formula as one line of text, which stands for it in the search's previews."""
+    parts = [_linear(child) for child in element]
+    if element.tag == "msqrt":
+        parts = ["".join(parts)]
+    if element.tag in _FORMS:
+        return _FORMS[element.tag].format(*(f"({part})" if re.search(r"[ /]", part) else part for part in parts))
+    if element.tag == "mover":
+        return parts[0] + _ACCENTS.get(parts[1], parts[1])
+    if element.text in _RELATIONS or (element.text in _SIGNS and "lspace" not in element.attrib):
+        return f" {element.text} "
+    joint = {"mtable": "; ", "mtr": ", "}.get(element.tag, "")
+    return " " if element.tag == "mspace" else (element.text or "") + joint.join(parts)
 
 
 def _refine(element: Element) -> None:

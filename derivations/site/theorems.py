@@ -49,21 +49,21 @@ def steps(name: str, *, only: str) -> list[str]:
 
 def generated(name: str, *, folded: bool = False, bare: bool = False) -> list[str]:
     """`::: generated NAME`: a function's code, under its summary and a link to its theorem unless `bare`."""
+    origin, listing = _listing(name)
+    if bare:
+        return [listing]
+    opening = f'<details class="generated"{"" if folded else " open"}><summary><code>{name}</code></summary>'
+    return [Html(opening + origin), listing, Html("</details>")]
+
+
+def _listing(name: str) -> tuple[Html, str]:
+    """What a generated function computes, and from which theorem; and its code."""
     function = getattr(shipped, name)
     chapter = book.chapter(function.__module__.rpartition(".")[2])
     ((proved, program),) = ((each, p) for each in chapter.theorems() for p in each.programs if p.name == name)
     body = inspect.getsource(function).rpartition('"""')[2]
-    listing = f"```python\ndef {name}({', '.join(program.inputs)}):{body}```"
-    if bare:
-        return [listing]
-    return [
-        Html(
-            f'<details class="generated"{"" if folded else " open"}><summary><code>{name}</code></summary>'
-            f"<p>{_words(program.summary)} Generated from {_link(proved)}.</p>"
-        ),
-        listing,
-        Html("</details>"),
-    ]
+    origin = Html(f"<p>{_words(program.summary)} Generated from {_link(proved)}.</p>")
+    return origin, f"```python\ndef {name}({', '.join(program.inputs)}):{body}```"
 
 
 def catalogue(kind: str) -> list[str]:
@@ -93,7 +93,7 @@ def _theorem_entries(theorems: list[Theorem]) -> list[str]:
 
 def _function_entries(theorems: list[Theorem]) -> list[str]:
     names = [program.name for each in theorems for program in each.programs]
-    return [block for name in names for block in (f"[](){{#numeric.generated.{name}}}", *generated(name))]
+    return [block for name in names for block in (f"### `{name}` {{#numeric.generated.{name}}}", *_listing(name))]
 
 
 def _step(proved: Theorem, step: Step, number: int | None = None) -> str:

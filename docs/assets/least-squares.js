@@ -1,6 +1,6 @@
 // Points and a line to drag, with each squared residual drawn as a square.
 play["least-squares"] = (figure, formulas) => {
-  const SIZE = 10, STEP = 0.1, TILT_AT = 9.6;
+  const SIZE = 10, STEP = 0.1, TILT_AT = 9.6, MIN_ARM = 0.5;
   const start = () => ({ x: [1, 2.5, 4, 5.5, 7, 8], y: [2.5, 2, 5.5, 4.5, 8, 7], beta0: 6, beta1: -0.1 });
   const state = start();
   const ticks = [0, 2, 4, 6, 8, 10];
@@ -13,28 +13,33 @@ play["least-squares"] = (figure, formulas) => {
   const inside = (y) => play.clamp(y, 0, SIZE);
   const best = () => ({ beta0: formulas.b0(state), beta1: formulas.b1(state) });
   const spread = () => new Set(state.x).size > 1;
-  // No hand could land on the exact minimum, so a handle settles there from within half a step.
-  const settle = (y, target) => (Math.abs(y - target) < 0.51 * STEP ? target : inside(y));
+  // No hand could land on the exact minimum, so a handle settles there from close by.
+  const settle = (y, target, slack) => (Math.abs(y - target) < slack ? target : y);
+  // Where the line leaves the chart, if that comes before the tilting handle's own place.
+  const exit = () => {
+    const x = state.beta1 ? (inside(height(TILT_AT)) - state.beta0) / state.beta1 : TILT_AT;
+    return [play.clamp(x, formulas.xbar(state) + MIN_ARM, TILT_AT), inside(height(TILT_AT))];
+  };
 
   const squares = state.x.map(() => play.draw(chart.area, "rect", { class: "square" }));
   const residuals = state.x.map(() => play.draw(chart.area, "path", { class: "residual" }));
   const line = play.draw(chart.area, "path", { class: "curve" });
-  const handle = (kind, label, where, change) =>
-    play.handle(chart, { kind, label, where, step: STEP, move: (x, y) => (change(x, y), update()) });
+  const handle = (kind, label, where, change, shown) =>
+    play.handle(chart, { kind, label, where, shown, step: STEP, move: (...to) => (change(...to), update()) });
   const handles = [
     ...state.x.map((_, i) =>
       handle("point", `Point ${i + 1}`, () => [state.x[i], state.y[i]], (x, y) => {
         state.x[i] = Math.round(play.clamp(x, 0, SIZE - 1) / STEP) * STEP;
         state.y[i] = Math.round(inside(y) / STEP) * STEP;
       })),
-    handle("lift", "Handle that lifts the line", () => [formulas.xbar(state), inside(height(formulas.xbar(state)))], (_, y) => {
-      state.beta0 += settle(y, formulas.ybar(state)) - height(formulas.xbar(state));
+    handle("lift", "Handle that lifts the line", () => [formulas.xbar(state), inside(height(formulas.xbar(state)))], (_, y, slack) => {
+      state.beta0 += settle(inside(y), formulas.ybar(state), slack) - height(formulas.xbar(state));
     }),
-    handle("tilt", "Handle that tilts the line", () => [TILT_AT, inside(height(TILT_AT))], (_, y) => {
-      const pivot = formulas.xbar(state), level = height(pivot), arm = TILT_AT - pivot;
-      state.beta1 = (settle(y, level + best().beta1 * arm) - level) / arm;
+    handle("tilt", "Handle that tilts the line", () => [TILT_AT, height(TILT_AT)], (x, y, slack) => {
+      const pivot = formulas.xbar(state), level = height(pivot), arm = Math.max(x - pivot, MIN_ARM);
+      state.beta1 = (settle(y, level + best().beta1 * arm, slack) - level) / arm;
       state.beta0 = level - state.beta1 * pivot;
-    }),
+    }, exit),
   ];
 
   function update() {

@@ -50,5 +50,7 @@ play["odds-ratio"] = (figure, formulas) => {
   }
 
   figure.addEventListener("input", update);
+  // After Back, the browser puts the sliders where they were, and sends no event for it.
+  addEventListener("pageshow", () => setTimeout(update));
   update();
 };

@@ -52,23 +52,37 @@ const play = {
     };
   },
 
-  /** Adds a handle for mouse, finger and arrow keys. `where` gives its place, and `move` is told the one asked for. */
-  handle(chart, { kind, label, step, where, move }) {
+  /** The handle nearest to a pointer, since their reaches overlap. */
+  nearest(chart, { clientX, clientY }) {
+    const distance = (handle) => {
+      const { x, y, width, height } = handle.getBoundingClientRect();
+      return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+    };
+    return [...chart.svg.querySelectorAll(".handle")].sort((a, b) => distance(a) - distance(b))[0];
+  },
+
+  /**
+   * Adds a handle for mouse, finger and arrow keys. `where` gives its place, and `shown` where to draw it.
+   * `move` is told the place asked for, and how far from it the reader may have meant.
+   */
+  handle(chart, { kind, label, step, where, shown = where, move }) {
     const handle = play.draw(chart.svg, "g", { class: `handle ${kind}`, tabindex: 0, role: "application" });
-    play.draw(handle, "circle", { class: "reach", r: 18 });
+    play.draw(handle, "circle", { class: "reach", r: 24 });
     play.draw(handle, "circle", { class: "mark", r: kind === "point" ? 5.5 : 7.5 });
-    handle.addEventListener("pointerdown", (event) => handle.setPointerCapture(event.pointerId));
-    handle.addEventListener("pointermove", (event) => handle.hasPointerCapture(event.pointerId) && move(...chart.at(event)));
+    handle.addEventListener("pointerdown", (event) => play.nearest(chart, event).setPointerCapture(event.pointerId));
+    handle.addEventListener("pointermove", (event) => {
+      if (handle.hasPointerCapture(event.pointerId)) move(...chart.at(event), step * (event.pointerType === "touch" ? 3.5 : 1.5));
+    });
     // Browsers ignore `touch-action` inside an SVG, and would scroll the page instead.
     handle.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     handle.addEventListener("keydown", (event) => {
       const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
       if (!arrow) return;
       event.preventDefault();
-      move(...where().map((value, axis) => value + arrow[axis] * step * (event.shiftKey ? 10 : 1)));
+      move(...where().map((value, axis) => value + arrow[axis] * step * (event.shiftKey ? 10 : 1)), 0.51 * step);
     });
     return function redraw() {
-      const [x, y] = where();
+      const [x, y] = shown();
       play.set(handle, {
         transform: `translate(${chart.x(x)} ${chart.y(y)})`,
         "aria-label": `${label}, at ${play.format(x, 1)}, ${play.format(y, 1)}. The arrow keys move it.`,

@@ -19,6 +19,29 @@ def test_a_value_is_shown_in_the_richest_form_that_it_offers(kind, shown):
     assert shown in convert(f"```python run hide\nimport pandas\npandas.{kind}([1])\n```")
 
 
+def test_a_number_that_opens_a_sentence_starts_no_list():
+    html = convert("{{ 44 }}. Then $x = {{ 2 }}$.")
+    assert html.startswith("<p>44. Then")
+    assert "<mn>2</mn>" in html
+
+
+@pytest.mark.parametrize("call", ["plt.gca().set(xlabel='age')", "plt.subplots(2, 2)", "plt.plot([1, 2])"])
+def test_what_a_plotting_call_returns_is_not_shown(call):
+    html = convert(f'```python run hide alt="A plot"\nimport matplotlib.pyplot as plt\n{call}\n```')
+    assert (html.count("<img"), html.count("<pre")) == (1, 0)
+
+
+def test_numpy_s_numbers_are_shown_plainly():
+    assert ">(2.5, 1)</pre>" in convert("```python run hide\nimport numpy\nnumpy.float64(2.5), numpy.int64(1)\n```")
+
+
+def test_in_output_a_paragraph_may_wrap_and_a_table_may_not():
+    prose = ["These are the words of a sentence that was too long for one line of the", "terminal."]
+    table = ["    df  sum of squares", "x   1.5 on the  2.5"]
+    html = convert(f"```python run hide\nprint(*{[*prose, *table]}, sep=chr(10))\n```")
+    assert f"{' '.join(prose)}\n</span>{chr(10).join(table)}</pre>" in html
+
+
 def test_pages_share_nothing(caplog):
     convert("```python run\na = 1\n```")
     convert("{{ a }}")
@@ -72,6 +95,7 @@ def test_a_figure_is_embedded_with_its_description():
         ("```python run hidden\n1\n```", "hidden"),
         ("```python run\nimport numpy\nnumpy.log(0)\n```", "RuntimeWarning"),
         ("```python run\nimport matplotlib.pyplot as plt\nplt.plot([1]);\n```", "Say what the figure shows"),
+        ("```python run\nobject()\n```", "tells a reader nothing"),
         ("```sh run\nexit 3\n```", "exited with [3]"),
         ("```sh run fails\nexit 0\n```", "exited with [0]"),
         (r"$\frac{1}{\nonsense}$", "LaTeX could not be read"),

@@ -74,3 +74,35 @@ def test_the_intercept_moves_the_risk_ratio_but_not_the_odds_ratio(visit, beta0,
     p0, p1 = 1 / (1 + np.exp(-beta0 - beta1 * np.array([0, 1])))
     expected = [p0, p1, np.exp(beta1), p1 / p0]
     assert readings(page, "odds-ratio", "p0", "p1", "OR", "RR") == pytest.approx(expected, **SHOWN)
+
+
+def test_after_back_the_numbers_are_those_of_the_sliders(visit):
+    page = visit("play.html")
+    page.fill("[name=beta0]", "4")
+    page.get_by_role("link", name="Lesson 5").click()
+    page.wait_for_url("**/smoking.html")
+    page.go_back()
+    assert page.input_value("[name=beta0]") == "4"
+    page.locator("[data-play=odds-ratio] [data-show=p0]", has_text=f"{1 / (1 + np.exp(-4)):.4f}").wait_for()
+
+
+def test_a_finger_that_follows_the_advice_reaches_a_line_that_leaves_the_chart(visit):
+    page = visit("play.html", width=390, has_touch=True, is_mobile=True)
+    screen = page.context.new_cdp_session(page)
+    for _ in range(3):
+        page.locator(".point").last.press("Shift+ArrowUp")
+    assert min(page.locator(".tilt").bounding_box()[side] for side in ("width", "height")) >= 44
+    for handle, derivative in [(".lift", "dD0"), (".tilt", "dD1")]:
+        x, y = centre(page.locator(handle))
+        screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        for _ in range(30):
+            (slope,) = line(page, derivative)
+            if slope == 0:
+                break
+            y += 16 * np.sign(slope)  # a finger is no more exact than this
+            screen.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": y}]})
+            page.evaluate("new Promise(requestAnimationFrame)")
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    best = np.polyfit(X, [*Y[:-1], 10], 1)
+    assert np.polyval(best, 9.6) > 10
+    assert line(page, "dD0", "dD1", "beta1", "beta0") == pytest.approx([0, 0, *best], **SHOWN)
