@@ -26,6 +26,7 @@ from numeric.fitting.working import Altered, Blocks, add_each, moved, pilot_size
 from numeric.rows.rows import Block
 
 ALL_ZERO = Prices(1e100, 0)
+AMPLE = 50
 FEW_COLUMNS = 24  # with more, the passes that side-by-side climbs waste cost more than the calls that they save
 # In standard errors. One more step is then taken, which about squares these.
 AT_ONE_PENALTY, ON_THE_PATH, IN_A_FOLD = 1e-5, 1e-3, 0.1
@@ -95,8 +96,9 @@ class LogisticShrinkage(Shrinkage):
         """The other rows at the fits to all rows. The fold's part is taken away, unless it holds most of a column."""
         if (others.scaling.scale > 100 * self.scaling.scale).any():
             return others.at(whole.solution)
-        products = whole.approximation.products.matrix - products_at(_likelihood(fold, self), whole.solution)
-        return others.stacked(products, whole.solution)
+        deviance, products = products_at(_likelihood(fold, self), whole.solution)
+        rest = Grams(whole.approximation.products.matrix - products)
+        return others.point(whole.deviance - deviance, rest, whole.solution)
 
     @cached_property
     def _objective(self) -> "Penalized":
@@ -109,7 +111,11 @@ class LogisticShrinkage(Shrinkage):
 
 @dataclass(frozen=True, eq=False)
 class PenalizedPoint(Position):
-    """Of a stack, the deviance is the sum of all, and a step is judged by the member that is worst off."""
+    """Of a stack, the deviance is the sum of all, and a step is judged by the member that is worst off.
+
+    Near separation the weights vanish, and a step of few standard errors can be long. So where their total is under
+    `AMPLE`, falls and slopes are counted as if it were that.
+    """
 
     approximation: Approximation
     prices: Prices
@@ -124,17 +130,21 @@ class PenalizedPoint(Position):
         near = self.approximation
         return near.completed(near.quadratic.minimum(self.prices, near.slopes))
 
+    @cached_property
+    def emphasis(self) -> Floats:
+        return np.maximum(AMPLE / self.approximation.products.row(0)[..., 0], 1)
+
     def newton(self, held: Floats | None = None) -> tuple[Floats, float]:
         near, step = self.approximation, self.target - self.solution
         move = near.scaling.slopes(step)
         bend = np.vecdot(move, near.quadratic.curvature.times(move) + self.prices.l2 * move)
-        return step, max(np.abs(near.scaling.weight * bend + near.score[..., 0] * near.lift).flat)
+        return step, max((np.abs(near.scaling.weight * bend + near.score[..., 0] * near.lift) * self.emphasis).flat)
 
     def slope(self, step: Floats) -> float:
         near, (l1, l2) = self.approximation, self.prices
         move = near.scaling.slopes(step)
         price = np.vecdot(l1 * np.sign(np.where(near.slopes, near.slopes, -move)) + l2 * near.slopes, move)
-        return float(min((np.vecdot(step, near.score) - near.scaling.weight * price).flat))
+        return float(min(((np.vecdot(step, near.score) - near.scaling.weight * price) * self.emphasis).flat))
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,18 +159,21 @@ class Penalized(Objective[PenalizedPoint]):
     def at(self, solution: Floats) -> PenalizedPoint | None:
         model = self.model
         if solution.ndim > 1:
-            return self.stacked(products_at(_likelihood(self.rows, model), solution), solution)
+            deviance, stack = products_at(_likelihood(self.rows, model), solution)
+            return self.point(deviance, Grams(stack), solution)
         work = partial(_working_products, model.family, model.origin, model.wide, solution)
         deviance, products = self.rows.reduce(work, add_each)
-        return self._point(deviance, products, solution)
+        return self.point(deviance, products, solution)
 
-    def stacked(self, products: Floats, solutions: Floats) -> PenalizedPoint | None:
-        return self._point(float(products[:, -1, -1].sum()), Grams(products), solutions)
+    def point(self, deviance: float, products: Products, solution: Floats) -> PenalizedPoint | None:
+        if not math.isfinite(deviance):
+            return None
+        return PenalizedPoint.of(deviance, Approximation(products, self.scaling, solution), self.prices)
 
     def rounding(self, point: PenalizedPoint) -> float:
         """The quadratic's minimum is found to twelve digits."""
         size = np.abs(point.solution[..., 0]) + np.abs(point.approximation.slopes).sum(axis=-1)
-        return 1e-18 * self.scaling.weight * (1 + float(size.max())) ** 2
+        return 1e-18 * self.scaling.weight * float(max(((1 + size) ** 2 * point.emphasis).flat))
 
     def start(self, products: Products) -> PenalizedPoint:
         """The fit with no slopes. Without an offset, the products of these rows give its intercept."""
@@ -192,11 +205,6 @@ class Penalized(Objective[PenalizedPoint]):
             point = self.climb(point, Prices.mixed(penalty, mix), within)
             solutions.append(point.target)
         return np.array(solutions)
-
-    def _point(self, deviance: float, products: Products, solution: Floats) -> PenalizedPoint | None:
-        if not math.isfinite(deviance):
-            return None
-        return PenalizedPoint.of(deviance, Approximation(products, self.scaling, solution), self.prices)
 
 
 def _likelihood(rows: Blocks, model: Shrinkage) -> Likelihood:

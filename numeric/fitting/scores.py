@@ -23,10 +23,10 @@ def scores_at(likelihood: Likelihood, solutions: Floats) -> tuple[Floats, Floats
     return totals[:, :-1], totals[:, -1]
 
 
-def products_at(likelihood: Likelihood, solutions: Floats) -> Floats:
-    """At each row of `solutions`, Fisher's information bordered by the score, with the deviance in the corner."""
+def products_at(likelihood: Likelihood, solutions: Floats) -> tuple[float, Floats]:
+    """The sum of the deviances at the rows of `solutions`; and at each, Fisher's information bordered by the score."""
     lower: Floats = likelihood.reduce(partial(_products, likelihood.family, solutions), add)
-    return lower.take(_places(solutions.shape[1]), axis=1)
+    return float(lower[:, -1].sum()), lower.take(_places(solutions.shape[1]), axis=1)
 
 
 def coast(likelihood: Likelihood, solution: Floats, root: Floats, within: float) -> tuple[Floats, int]:

@@ -39,6 +39,10 @@ def ours(run):
     return Entrant("leastwise", run)
 
 
+def from_arrays(run):
+    return Entrant("leastwise, arrays", run)
+
+
 def statsmodels(run):
     if find_spec("statsmodels"):
         import statsmodels.formula.api as smf
@@ -53,7 +57,12 @@ def spelled(data):
 
 def fitting(make, r, *, logit=False):
     data = make()
-    return [ours(lambda: table(fit_of(data, logit))), *peers.all_peers(r, data, logit=logit)]
+    (x, y), model = peers.arrays(data), partial(numeric.glm, family="binomial") if logit else numeric.lm
+    return [
+        ours(lambda: table(fit_of(data, logit))),
+        len(data) < 10_000 and from_arrays(lambda: table(model(x=x, y=y))),
+        *peers.all_peers(r, data, logit=logit),
+    ]
 
 
 def interfaces(r):
@@ -91,9 +100,9 @@ def factor(r):
     ]
 
 
-def afterwards(our_work, their_work, r_work, r, *, rows=1_000_000, logit=False, package="stats"):
+def afterwards(our_work, their_work, r_work, r, *, rows=1_000_000, width=20, logit=False, package="stats"):
     """Work on a model that is already fitted."""
-    data = simulated(rows, 20, logit=logit)
+    data = simulated(rows, width, logit=logit)
     fit = fit_of(data, logit)
     r.load(data)
     return [
@@ -177,6 +186,7 @@ def nodal():
     return numeric.datasets.load("nodal").rename(columns={"r": "y"})
 
 
+BROAD_LOGIT = {"rows": 2000, "width": 100, "logit": True}
 CASES = {
     "lm, UScrime": partial(fitting, uscrime),
     "logit, nodal": partial(fitting, nodal, logit=True),
@@ -212,6 +222,15 @@ CASES = {
     ),
     "profile intervals, logit 2,000 x 20": partial(
         afterwards, lambda fit, _: fit.confint().T, None, "suppressMessages(confint(m))", rows=2000, logit=True
+    ),
+    "anova, logit 2,000 x 100": partial(
+        afterwards, lambda fit, _: numeric.anova(fit).to_frame()["Resid. Dev"], None, "anova(m)[, 4]", **BROAD_LOGIT
+    ),
+    "drop1, logit 2,000 x 100": partial(
+        afterwards, lambda fit, _: numeric.drop1(fit).to_frame()["Deviance"], None, "drop1(m)$Deviance", **BROAD_LOGIT
+    ),
+    "profile intervals, logit 2,000 x 100": partial(
+        afterwards, lambda fit, _: fit.confint().T, None, "suppressMessages(confint(m))", **BROAD_LOGIT
     ),
     "printing a summary, 200 x 20": partial(
         afterwards,

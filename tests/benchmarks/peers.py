@@ -83,6 +83,6 @@ def all_peers(r, data, *, logit):
         *(peer(data, logit) for peer in (statsmodels, scikit_learn, glum, polars_ds)),
         logit and scikit_learn(data, logit, "newton-cholesky"),
         len(data) < 10_000 and statsmodels_formula(data, logit),
-        r.entrant("R", f"coef(summary({fit}))[, 1:2]"),
+        r.entrant("R, formula", f"coef(summary({fit}))[, 1:2]"),
         r.entrant("R fastglm", f"f <- fastglm(x, d$y, {family}, method = 2); c(coef(f), f$se)", "fastglm", matrix),
     ]

@@ -71,9 +71,14 @@ def race(entrants):
             f"{median * 1e3:12.3f} ms {median / medians[0]:9.1f}x {memory / 1e6:8.0f} MB {agreed:6.1f} digits agree"
         )
         print(f"  {entrant.name:<30}{figures}", flush=True)
-    peers = [place for place, entrant in enumerate(entrants) if not entrant.name.startswith("leastwise")]
-    if right := [medians[place] for place in peers if digits[place] >= AGREES]:
-        print(f"  {min(right) / medians[0]:.1f} times as fast as the fastest peer that agrees")
+    seconds = {entrant.name: median for entrant, median in zip(entrants, medians, strict=True)}
+    agreeing = [entrant.name for entrant, agreed in zip(entrants, digits, strict=True) if agreed >= AGREES]
+    if peers := [name for name in agreeing if not name.startswith("leastwise")]:
+        print(f"  {min(map(seconds.get, peers)) / medians[0]:.1f} times as fast as the fastest peer that agrees")
+    if formulas := [seconds[name] for name in peers if "formula" in name]:
+        print(f"  {min(formulas) / medians[0]:.1f} times, formula against formula")
+    if "leastwise, arrays" in seconds and (arrays := [seconds[name] for name in peers if "formula" not in name]):
+        print(f"  {min(arrays) / seconds['leastwise, arrays']:.1f} times, arrays against arrays")
 
 
 def calls(entrant):

@@ -62,21 +62,31 @@ def test_cross_validation_is_what_refitting_each_fold_gives(model):
     assert path.cross_validate(folds).errors[40] == pytest.approx(np.mean(errors**2), 1e-9)
 
 
-@pytest.mark.parametrize("mix", [1, 0.4, 0])
-@pytest.mark.parametrize("columns", [8, 30])
-def test_logistic_folds_too_with_a_far_value_and_a_column_that_only_one_fold_has(mix, columns):
-    x, y, weights = awkward(300, columns, "binomial")
-    x[:, 6], x[1, 7], folds = np.isin(np.arange(300), [0, 3, 6, 9]), 1e9, np.arange(300) % 3
-    x[1, 0], y[1] = 0, 1
-    path = lasso(x=x, y=y, family="binomial", mix=mix, weights=weights)
+def check_logistic_folds(x, y, weights, mix):
+    folds, path = np.arange(len(y)) % 3, lasso(x=x, y=y, family="binomial", mix=mix, weights=weights)
     errors = path.cross_validate(folds).errors
-    for place in (5, 30, 80):
+    for place in (5, 30, 99):
         deviance = 0
         for unseen in (folds == fold for fold in range(3)):
             seen = lasso(x=x[~unseen], y=y[~unseen], family="binomial", mix=mix, weights=weights[~unseen])
             eta = seen.at(path.penalties[place]).predict(x[unseen], scale="link").to_numpy()
             deviance += 2 * weights[unseen] @ np.logaddexp(0, (1 - 2 * y[unseen]) * eta)
-        assert errors[place] == pytest.approx(deviance / weights.sum(), 2e-3)
+        assert errors[place] == pytest.approx(deviance / weights.sum(), 1e-3)
+
+
+@pytest.mark.parametrize("mix", [1, 0.4, 0])
+@pytest.mark.parametrize("columns", [8, 30])
+def test_logistic_folds_too_with_a_far_value_and_a_column_that_only_one_fold_has(mix, columns):
+    x, y, weights = awkward(300, columns, "binomial")
+    x[:, 6], x[1, 7] = np.isin(np.arange(300), [0, 3, 6, 9]), 1e9
+    check_logistic_folds(x, y, weights, mix)
+
+
+@pytest.mark.parametrize(("rows", "columns", "signal"), [(18, 4, 100), (60, 28, 100), (600, 1, 0)])
+def test_and_when_outcomes_are_separated_or_nothing_predicts_them(rows, columns, signal):
+    random = np.random.default_rng(3)
+    x = random.normal(size=(rows, columns))
+    check_logistic_folds(x, signal * x[:, 0] + random.logistic(size=rows) > 0, np.ones(rows), 1)
 
 
 def test_many_rows_start_from_a_sample_and_reach_the_same_logistic_fit():
