@@ -6,7 +6,7 @@ small problems is solved together, with a row of coefficients for each.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from numeric.qr import EPSILON
 SLACK = 1e-12  # of the sizes that make up a pull: what the optimality conditions may miss by
 NUDGE = 1e-12  # on the diagonal. Along dependent columns it makes a long step, which ends where a coefficient is 0
 LOOK_AHEAD = 25  # penalties
+REACHED = np.array(True)
 
 
 class Prices(NamedTuple):
@@ -104,7 +105,10 @@ class Root:
 
     def centred(self, scale: Floats) -> "Root":
         ones, x = self.matrix[0], self.matrix[1:-1]
-        return Root((x - np.outer(x @ ones / (ones @ ones), ones)) * scale[:, None])
+        centred = np.multiply.outer(x @ ones / -(ones @ ones), ones)
+        centred += x
+        centred *= scale[:, None]
+        return Root(centred)
 
     def solve(self, active: Mask, ridge: Floats | float, target: Floats) -> Floats:
         part, target, solution = self.matrix[active], target[active], np.zeros(len(active))
@@ -127,23 +131,25 @@ class Quadratic:
 
     def __init__(self, curvature: Products, linear: Floats) -> None:
         self.curvature, self.linear = curvature, linear
+        self._stacked = linear.ndim > 1
 
     def minimum(self, prices: Prices, start: Floats) -> Floats:
         """It ends only where the optimality conditions hold, and each step lowers the objective."""
         l1, l2 = prices
         if not np.count_nonzero(l1):
-            if start.ndim > 1:
+            if self._stacked:
                 return self.curvature.solve(self.curvature.diagonal() > 0, l2, self.linear)
             return self._ridge(l2)
-        slopes, settled = start.copy(), np.array(True)
+        slopes, settled = start.copy(), REACHED
         for _ in range(1000 + 50 * start.shape[-1]):
             signs, pull = np.sign(slopes), self.linear - self.curvature.times(slopes) - l2 * slopes
             excess = np.where(signs, pull - l1 * signs, generated.soft_threshold(pull, l1))
             sizes = np.abs(excess)
-            unmet = sizes > self._slack + SLACK * self._steepest * np.vecdot(slopes, signs)[..., None]
+            length = np.abs(slopes).sum(axis=-1, keepdims=self._stacked)
+            unmet = sizes > SLACK * (self._strongest + self._steepest * length)
             if not np.count_nonzero(unmet):
                 return slopes
-            if slopes.ndim > 1 and 2 * np.count_nonzero(rest := unmet.any(axis=1)) < len(slopes):
+            if self._stacked and 2 * np.count_nonzero(rest := unmet.any(axis=1)) < len(slopes):
                 others = Quadratic(Grams(self.curvature.matrix[rest]), self.linear[rest])
                 slopes[rest] = others.minimum(Prices(*np.array(prices)[:, rest]), slopes[rest])
                 return slopes
@@ -151,7 +157,7 @@ class Quadratic:
                 most = 4 + np.count_nonzero(signs) * signs.shape[-1] // (4 * signs.size)
                 if min(count, signs.shape[-1]) > most:
                     entering &= sizes >= np.partition(sizes * entering, -most)[..., -most, None]
-                signs += entering * np.sign(excess)
+                np.sign(excess, out=signs, where=entering)
             settled = self._step(slopes, signs, excess, l2)
         raise NotConverged("The penalised fit did not converge. Use a larger penalty, or a mix below 1.")
 
@@ -177,7 +183,7 @@ class Quadratic:
             crossing = (slopes + step) * signs < 0
             if not np.count_nonzero(crossing):
                 slopes += step
-                return np.array(True)
+                return REACHED
             if not np.count_nonzero(turned_back := crossing & (slopes == 0)):
                 break
             signs[turned_back] = 0
@@ -206,12 +212,12 @@ class Quadratic:
         return along @ axes.T * (self.curvature.diagonal() > 0)
 
     @cached_property
-    def _slack(self) -> Floats:
-        return np.asarray(SLACK * np.abs(self.linear).max(axis=-1, keepdims=True))
+    def _strongest(self) -> Any:
+        return np.abs(self.linear).max(axis=-1, keepdims=self._stacked)
 
     @cached_property
-    def _steepest(self) -> Floats:
-        return np.asarray(self.curvature.diagonal().max(axis=-1, keepdims=True, initial=LEAST_WEIGHT))
+    def _steepest(self) -> Any:
+        return self.curvature.diagonal().max(axis=-1, keepdims=self._stacked, initial=LEAST_WEIGHT)
 
 
 def _solve(matrix: Floats, ridge: Floats | float, target: Floats) -> Floats:

@@ -98,8 +98,9 @@ def _problem(rows: Rows, family: str) -> Shrinkage:
         else:
             check_kind(rows, GAUSSIAN)
             origin = origin_of(rows)
-            problem = LinearShrinkage(rows, GAUSSIAN, replace(origin, scale=np.append(origin.scale[:-1], 1)))
-        if not problem.scaling.scale.any():
+            origin.scale[-1] = 1  # penalties are in the response's own units
+            problem = LinearShrinkage(rows, GAUSSIAN, origin)
+        if not np.count_nonzero(problem.scaling.scale):
             raise BadShrinkage("No predictor varies, so there is nothing to shrink. Add some terms to the formula.")
         if not problem.null_deviance > 0:
             raise ResponseWithoutVariation(
@@ -233,9 +234,8 @@ class PenaltyPath(NotedTable):
         )
 
     def _explained(self, solutions: Floats) -> Floats:
-        return np.where(
-            solutions[:, 1:].any(axis=1), 1 - self._problem.deviances(solutions) / self._problem.null_deviance, 0
-        )
+        explained = 1 - self._problem.deviances(solutions) / self._problem.null_deviance
+        return np.where(solutions[:, 1:].any(axis=1), explained, 0)
 
     def _in_units(self, solutions: Floats) -> Floats:
         origin = self._problem.origin

@@ -102,7 +102,7 @@ def negative_binomial(rows, width, r):
 
     return [
         ours(lambda: table(numeric.glm("y ~ .", data, family="negative_binomial"))),
-        from_arrays(lambda: table(numeric.glm(x=x, y=y, family="negative_binomial"))),
+        rows < SMALL and from_arrays(lambda: table(numeric.glm(x=x, y=y, family="negative_binomial"))),
         rows < SMALL and by_formula("negativebinomial", data, -1),
         *(peer("statsmodels", f"statsmodels, {name}", partial(statsmodels, name)) for name in ("bfgs", "newton")),
         r.entrant("R glm.nb, formula", "coef(summary(glm.nb(y ~ ., d)))[, 1:2]", "MASS"),
@@ -123,7 +123,7 @@ def cross_validated_lasso(rows, width, r, family="gaussian"):
     def run(**model):
         path = numeric.lasso(**model, family=family)
         found = path.cross_validate(folds)
-        return np.append(found.errors, path.at(found.penalty_min).coef)
+        return np.append(found.errors, 1 + path.at(found.penalty_min).coef)
 
     def scikit_learn():
         from sklearn.linear_model import LassoCV
@@ -134,7 +134,7 @@ def cross_validated_lasso(rows, width, r, family="gaussian"):
     # scikit-learn does not scale each fold's columns afresh, so on few rows it solves a slightly different problem.
     return [
         ours(partial(run, formula="y ~ .", data=data)),
-        from_arrays(partial(run, x=x, y=y)),
+        rows < SMALL and from_arrays(partial(run, x=x, y=y)),
         family == "gaussian" and peer("sklearn", "scikit-learn", scikit_learn),
         *glmnet(
             r, "cv.glmnet", f"cv.glmnet(x, d$y, family = '{family}', lambda = grid, foldid = folds)$cvm", rows, setup
@@ -182,7 +182,7 @@ def one_penalty(model, family, rows, width, r):
     solvers = ["cholesky"] if family == "gaussian" else ["saga", "liblinear"]
     return [
         ours(lambda: model("y ~ .", data, family=family).at(own).coef.to_numpy() + 1),
-        from_arrays(lambda: model(x=x, y=y, family=family).at(own).coef.to_numpy() + 1),
+        rows < SMALL and from_arrays(lambda: model(x=x, y=y, family=family).at(own).coef.to_numpy() + 1),
         *(peer("sklearn", f"scikit-learn, {name}", partial(scikit_learn, name)) for name in solvers),
         *theirs,
     ]
