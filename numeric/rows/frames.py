@@ -37,7 +37,7 @@ _DESCRIPTIONS = {"number": "numbers", "dates": "dates", "logical": "true or fals
 
 
 class TooLarge(RegressionError):
-    """A result with values for each row would not fit in memory."""
+    """A result with values for each row or group would not fit in memory."""
 
 
 class DifferentRows(RegressionError):

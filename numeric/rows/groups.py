@@ -12,7 +12,10 @@ from numeric.arrays import Integers
 from numeric.errors import RegressionError
 from numeric.formula.scope import require_columns
 from numeric.formula.values import alphabetical, refuse_rounded
+from numeric.rows.frames import TooLarge
 from numeric.rows.rows import Rows
+
+MOST_COEFFICIENTS = 50_000_000
 
 
 class NoGroups(RegressionError):
@@ -58,12 +61,15 @@ class Groups:
             by_column, levels = zip(*(_levels(name, table.array(name)) for name in by), strict=True)
         codes, keys = by_column[0], levels[0].rename(by[0])
         if len(by) > 1:
-            known = np.min(by_column, axis=0) >= 0
-            codes = np.full(table.length, -1)
-            distinct, codes[known] = np.unique(np.array(by_column)[:, known], axis=1, return_inverse=True)
-            keys = pd.MultiIndex(list(levels), list(distinct), names=list(by))
+            codes, examples = _combined(by_column)
+            keys = pd.MultiIndex(list(levels), [some[examples] for some in by_column], names=list(by))
         if not len(keys):
             raise NoGroups(f"No row has a value of {' and '.join(by)}, so there are no groups.")
+        if len(keys) * len(rows.design.columns) > MOST_COEFFICIENTS:
+            raise TooLarge(
+                f"{len(keys):,} groups with {len(rows.design.columns):,} coefficients each are more than the "
+                f"{MOST_COEFFICIENTS:,} that are kept at once. Fit fewer groups at a time, or fewer terms."
+            )
         return cls(rows, keys, codes)
 
     @cached_property
@@ -88,6 +94,17 @@ def read_by(by: object) -> tuple[str, ...]:
     if not (isinstance(names, list | tuple) and all(isinstance(name, str) for name in names) and names):
         raise NoGroups('by must be the name of a column of the data, or a list of names, as in by="firm".')
     return tuple(dict.fromkeys(names))
+
+
+def _combined(by_column: Sequence[Integers]) -> tuple[Integers, Integers]:
+    """Each row's combination of levels, numbered in order or -1 if it lacks one, and a row of each combination."""
+    known = np.flatnonzero(np.min(by_column, axis=0) >= 0)
+    within = by_column[0][known]
+    for more in by_column[1:]:
+        within, distinct = pd.factorize(within * (more.max() + 1) + more[known], sort=True)
+    codes, examples = np.full(len(by_column[0]), -1), np.empty(len(distinct), np.intp)
+    codes[known], examples[within] = within, known
+    return codes, examples
 
 
 def _levels(name: str, values: Any) -> tuple[Integers, pd.Index]:

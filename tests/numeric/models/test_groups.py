@@ -113,6 +113,21 @@ def test_several_columns_a_dot_a_file_and_rows_with_no_group(tmp_path):
         fits["a"]
 
 
+def test_several_keys_give_the_groups_of_pandas():
+    rng = np.random.default_rng(0)
+    data = pd.DataFrame(rng.integers(4, size=(3000, 3)), columns=list("abc")).assign(y=rng.normal(size=3000))
+    data = data[data.a != data.b].assign(c=data.c.where(data.c != 1))
+    with pytest.warns(RegressionWarning, match="left out"):
+        means = lm("y ~ 1", data, by=list("abc")).coef["(Intercept)"]
+    pd.testing.assert_series_equal(means, data.groupby(list("abc")).y.mean(), check_names=False)
+
+
+def test_more_coefficients_than_memory_holds_are_refused():
+    rows = np.arange(60_000)
+    with pytest.raises(RegressionError, match="60,000 groups with 1,000 coefficients"):
+        lm("y ~ factor(h)", {"y": rows, "g": rows, "h": rows % 1000}, by="g")
+
+
 @pytest.mark.parametrize(("by", "message"), [("frim", "firm"), ([], "list of names"), (np.ones(3), "list of names")])
 def test_a_bad_by_is_refused(by, message):
     with pytest.raises(RegressionError, match=message):
