@@ -45,7 +45,16 @@ def from_file(kind, width, used, r):
         fit = pds.lin_reg(*names, target="y", add_bias=True)
         return lambda: np.roll(getattr(pl, f"scan_{kind}")(path).select(fit).collect().item().to_numpy(), 1)
 
-    return [ours(lambda: table(numeric.lm("y ~ " + " + ".join(names), path))), with_polars("polars-ds", theirs)]
+    def reading(columns=(*names, "y")):
+        if kind == "parquet":
+            return parquet.ParquetFile(path, pre_buffer=False).read(columns).num_rows
+        return csv.read_csv(path, convert_options=csv.ConvertOptions(include_columns=columns)).num_rows
+
+    return [
+        ours(lambda: table(numeric.lm("y ~ " + " + ".join(names), path))),
+        Entrant("leastwise's reader alone", reading),
+        with_polars("polars-ds", theirs),
+    ]
 
 
 def groups(r, *, logit=False):
