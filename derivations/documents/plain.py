@@ -12,9 +12,11 @@ _MARKER = re.compile(
     r"\s*(?:(?:(?:step ?)?\d+(?:\.\d+)*[.):]|\(\d+\)|[a-h]\)|\((?:[a-h]|[ivx]+)\)(?!\s*[=+*/^-])|[*•◦▪·])\s+|[①-⑳•])*+",
     re.IGNORECASE,
 )
-_PART = re.compile(r"\s*\(?[a-h]\)\s+(?=[A-Z가-힣])")
+_PART = re.compile(r"\s*\(?[a-h]\)\s+(?![=+*/^-])")
+_VERB = re.compile("is|equals|to")
 # Stars that open after a space and close before one. Those of x**2 and a*b do neither.
 _EMPHASIS = re.compile(r"(?<![^\s(\"가-힣])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,300}?)(?<=[^\s*_^])\1(?![A-Za-z0-9(*])")
+_TAG = re.compile(r"</?(?:tt|code|caption|font|center)\b[^<>]*>")
 _CONJUNCTION = re.compile("and|so|then|if|when|where|since|because")
 _LAW = re.compile(r"\s*(?:[^X.a-z\s]|t(?![a-z])|chi|i\.?i\.?d|ind|norm|bern|bin|pois|sigma|\w+\()")
 
@@ -31,14 +33,18 @@ def pieces(line: str, continued: bool = False) -> list[Piece]:
 
     An expression with no relation is a formula only if it starts the line, and the next line has `continued` it.
     """
-    line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", line))
+    line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", _TAG.sub(" ", line)))
     part = _PART.match(line)
     line = _MARKER.sub("", line, count=1).rstrip()
     found = tokens(line)
     chosen: dict[int, int] = {}  # the formula that each token is in
     for number, run in enumerate(_runs(found)):
         after = found[run.stop] if run.stop < len(found) else None
-        if _is_formula(found[run.start : run.stop], after) or (continued and _is_bare(found, run)):
+        if (
+            _is_formula(found[run.start : run.stop], after)
+            or (continued and _is_bare(found, run))
+            or _is_stated(found, run)
+        ):
             chosen |= dict.fromkeys(run, number)
     cut = [
         Piece(_written([found[at] for at in group]), number is not None)
@@ -111,6 +117,28 @@ def _is_formula(run: list[Token], after: Token | None) -> bool:
     phrase = after is not None and after.kind in ("word", "link") and not _CONJUNCTION.fullmatch(after.text)
     named = right[0].kind == "word" or right[0].text in ("sum", "mean")
     return len(right) > 1 or not (right[0].kind == "korean" or (named and phrase))
+
+
+def _is_stated(found: list[Token], run: range) -> bool:
+    """Whether an expression stands beside a verb, as both do in "Var(b1) is s^2/Sxx"."""
+    before, after = found[max(run.start - 1, 0) : run.start], found[run.stop : run.stop + 1]
+    kinds = [found[at].kind for at in run]
+    is_a_value = any(_VERB.fullmatch(each.text) for each in before) and "operator" in kinds[1:] and "name" in kinds
+    is_a_subject = any(each.text in ("is", "equals") for each in after) and kinds[0] == "name"
+    return (
+        "mark" not in kinds
+        and not calls_code(_written(found[run.start : run.stop]))
+        and (is_a_value or (is_a_subject and _has_a_value(found, run)))
+    )
+
+
+def _has_a_value(found: list[Token], run: range) -> bool:
+    following = next((each for each in _runs(found) if each.start > run.stop), None)
+    return (
+        following is not None
+        and following.start <= run.stop + 3
+        and any(found[at].kind == "operator" for at in following)
+    )
 
 
 def _is_bare(found: list[Token], run: range) -> bool:

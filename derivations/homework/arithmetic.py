@@ -7,83 +7,113 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, Literal
+from functools import cached_property
+from itertools import product
+from typing import Any, Literal, TypeAlias, get_args
 
-from derivations.kernel import Context, DerivationError, Relation, Symbol, Term, as_term, eq, evaluate, sqrt
+from derivations.kernel import Context, DerivationError, Relation, Symbol, Term, as_term, entry, eq, evaluate, sqrt
+from derivations.kernel.entries import positions
 from derivations.kernel.evaluation import Point
+from derivations.kernel.matrices import Inverse
 from derivations.kernel.terms import SCALAR, Apply, unnamed
 from derivations.notation.terms import raised
 from derivations.notation.tree import Link, Node, number
 
+from .forms import grid
 from .statements import Claim, Statement, statements
+
+# `rounded` is right to the digits shown. `carried` is off by no more than the rounding of its inputs could explain.
+Outcome: TypeAlias = Literal["exact", "rounded", "carried", "wrong"]
+Sides: TypeAlias = tuple[Term, Term]
+TABLE_ERROR = Fraction(1, 50)  # a table may lack the degrees of freedom, so that a neighbour's value is taken
 
 
 @dataclass(frozen=True)
 class Calculation:
-    """The values of a claim's two sides, and how nearly it holds.
+    """The values of a claim's two sides, and how nearly it holds. Those of matrices are lists of their entries."""
 
-    `rounded` is right to the digits shown. `carried` is off by no more than the rounding of its inputs could explain.
-    """
-
-    outcome: Literal["exact", "rounded", "carried", "wrong"]
+    outcome: Outcome
     left: Any
     right: Any
 
 
-def _has_root(relation: Relation) -> bool:
-    return any(isinstance(part, Apply) for part in relation.difference.walk())
+def _entries(relation: Relation, rows: object = None) -> list[Sides]:
+    """The two sides of a relation, entry by entry. A side that is not written out has as many entries as the rows."""
+    sides = [side for side in relation.difference.shape if side]
+    places = product(*(range(len(positions(side)) or (rows if isinstance(rows, int) else 0)) for side in sides))
+
+    def at(side: Term, place: tuple[int, ...]) -> Term:
+        return side if side.shape == SCALAR else entry(side, *place)
+
+    return [(at(relation.left, place), at(relation.right, place)) for place in places]
+
+
+def _equations(value: Relation) -> list[Relation]:
+    """A value as equations that the kernel can solve: of numbers, with no root or inverse on the left."""
+    match unnamed(value.left):
+        case Apply(_, function) if function is sqrt:
+            return [eq(raised(value.left, as_term(2)), value.right**2)]
+        case Inverse(body):
+            return _equations(eq(body, Inverse(value.right)))
+    return [eq(*sides) for sides in _entries(value)]
 
 
 def _context(statement: Statement, *, latest_first: bool = False) -> Context:
-    """Equations come first, then counts, then what has no root in it, so that each value is read with those put in."""
+    """Matrices come first, then counts, then what has no root in it, so that each is read with its parts put in."""
 
-    def squared(value: Relation) -> Relation:
-        root = unnamed(value.left)
-        is_root = isinstance(root, Apply) and root.function is sqrt
-        return eq(raised(value.left, as_term(2)), value.right**2) if is_root else value
+    def turn(value: Relation) -> tuple[bool, ...]:
+        has_root = any(isinstance(part, Apply) for each in _equations(value) for part in each.difference.walk())
+        parts = set() if latest_first else set(unnamed(value.left).walk()) - {unnamed(value.left)}
+        is_made_of_another = any(unnamed(each.left) in parts for each in statement.values)
+        return value.left.shape == SCALAR, not isinstance(value.left, Symbol), has_root, is_made_of_another
 
-    values = map(squared, statement.values[::-1] if latest_first else statement.values)
-    equations = [each for each in statement.assuming if each.operator == "="]
-    return Context([*equations, *sorted(values, key=lambda each: (not isinstance(each.left, Symbol), _has_root(each)))])
+    values = sorted(statement.values[::-1] if latest_first else statement.values, key=turn)
+    premises = [each for each in statement.assuming if each.operator == "="]
+    return Context([*premises, *(equation for value in values for equation in _equations(value))])
 
 
-def _sides(statement: Statement, *, latest_first: bool = False) -> tuple[Term, Term] | None:
-    """The two sides with no symbol left in them, if the numbers given determine both."""
-    claim = statement.claim
-    if not isinstance(claim, Relation) or claim.difference.shape != SCALAR or claim.difference.free:
-        return None
+def _sides(statement: Statement, *, latest_first: bool = False) -> list[Sides]:
+    """The two sides of each entry with no symbol left in them. There are none unless the figures determine them all."""
+    claim, data = statement.claim, statement.data
+    if not isinstance(claim, Relation) or claim.difference.free:
+        return []
     names = {part.name for part in claim.difference.walk() if isinstance(part, Symbol)}
     try:
-        if statement.data and names <= statement.data.keys():
-            left, right = (as_term(Fraction(evaluate(side, **statement.data))) for side in (claim.left, claim.right))
-        elif names and not statement.values:
-            return None
-        else:
+        found = _entries(claim, data.get("n"))
+        if data and names <= data.keys() and not (latest_first and statement.values):
+            return [(_from_data(left, statement), _from_data(right, statement)) for left, right in found]
+        if names and not statement.values:
+            return []
+        if names or claim.difference.shape != SCALAR:
             context = _context(statement, latest_first=latest_first)
-            left, right = (context.normal_form(side) if names else side for side in (claim.left, claim.right))
+            found = [(context.normal_form(left), context.normal_form(right)) for left, right in found]
     except DerivationError:
-        return None
-    has_symbols = any(isinstance(part, Symbol) for side in (left, right) for part in side.walk())
-    return None if has_symbols else (left, right)
+        return []
+    has_symbols = any(isinstance(part, Symbol) for sides in found for side in sides for part in side.walk())
+    return [] if has_symbols else found
+
+
+def _from_data(term: Term, statement: Statement) -> Term:
+    return as_term(Fraction(evaluate(term, **statement.data)))
 
 
 def _half_unit(digits: str) -> Fraction:
     return Fraction(10) ** int(Decimal(digits).as_tuple().exponent) / 2
 
 
-def _literal(side: Node) -> str | None:
+def literal(side: Node) -> str | None:
     """The digits of a number, which may be written as 3.3 × 10⁻⁴."""
     inner = side.bare.parts[0] if side.bare.kind == "-" else side.bare
     match inner:
-        case Node("*", (digits, Node("^", (Node("number", _, "10"), power)))) if _literal(digits) and _literal(power):
+        case Node("*", (digits, Node("^", (Node("number", _, "10"), power)))) if literal(digits) and literal(power):
             sign = "-" if power.bare.kind == "-" else ""
-            written = f"{_literal(digits)}e{sign}{_literal(power)}"
+            written = f"{literal(digits)}e{sign}{literal(power)}"
             return written if re.fullmatch(r"[\d.]+e-?\d{1,3}", written) else None
     return inner.text if inner.kind == "number" else None
 
 
 def _nudged(claim: Claim, digits: str) -> Claim:
-    """With a decimal, wherever it stands, half a unit larger."""
+    """With a figure, wherever it stands, half a unit larger."""
 
     def change(each: Node) -> Node:
         return number(str(Fraction(digits) + _half_unit(digits))) if each == number(digits) else each
@@ -95,52 +125,80 @@ def _nudged(claim: Claim, digits: str) -> Claim:
     return Claim(changed(claim.link), claim.chain, environment)
 
 
-def _gap(sides: tuple[Term, Term]) -> Any:
+def _gap(sides: Sides) -> Any:
     return evaluate(sides[0] - sides[1])
 
 
-def _spread(claim: Claim, decimals: set[str], gap: Any, *, latest_first: bool = False) -> Iterator[Any]:
-    """How far the rounding of each decimal could move the difference of the sides."""
-    for digits in decimals:
-        if sides := _sides(statements(_nudged(claim, digits))[0], latest_first=latest_first):
-            yield abs(_gap(sides) - gap)
+def _figures(links: Sequence[Link]) -> Iterator[str]:
+    return (each.text for link in links for each in link.walk() if each.kind == "number")
 
 
 def decimals_in(links: Sequence[Link]) -> set[str]:
-    return {each.text for link in links for each in link.walk() if each.kind == "number" and not each.text.isdigit()}
+    return {each for each in _figures(links) if not each.isdigit()}
+
+
+class _Comparison:
+    """How nearly each entry of a claim holds."""
+
+    def __init__(self, claim: Claim, statement: Statement, sides: list[Sides]) -> None:
+        self.claim, self.statement, self.sides = claim, statement, sides
+        self._nudges: dict[str, list[Sides]] = {}
+
+    @cached_property
+    def latest(self) -> list[Sides]:
+        """The sides if each quantity has the value, perhaps rounded, that it was last given."""
+        return _sides(self.statement, latest_first=True)
+
+    def spread(self, figures: set[str], at: int) -> Any:
+        """How far the rounding of some figures could move the difference of the sides."""
+        for digits in figures - self._nudges.keys():
+            nudged = statements(_nudged(self.claim, digits))
+            self._nudges[digits] = _sides(next(each for each in nudged if each.meanings == self.statement.meanings))
+        moved = [self._nudges[digits][at] for digits in figures if self._nudges[digits]]
+        return sum(abs(_gap(each) - _gap(self.sides[at])) for each in moved)
+
+    def shown(self, at: int) -> str | None:
+        link = self.claim.link
+        cells = [[cell for row in grid(side) for cell in row] or [side] for side in (link.right, link.left)]
+        return next((digits for each in cells if len(each) == len(self.sides) and (digits := literal(each[at]))), None)
+
+    def outcome(self, operator: Any, at: int) -> Outcome:
+        link, relation = self.claim.link, Relation(self.sides[at][0], operator, self.sides[at][1])
+        truth = Point({}).truth(relation, {})
+        if truth or (truth is None and Context().proves(relation)):
+            return "exact"
+        if operator != "=":
+            return "wrong" if truth is False else "carried"
+        shown, gap, size = self.shown(at), abs(_gap(self.sides[at])), abs(evaluate(relation.right))
+        is_rounded = shown and (not shown.isdigit() or len(shown) > 1 or link.relation == "≈")
+        allowed = _half_unit(shown) if shown and is_rounded else 0
+        long = {each for each in _figures([link]) if len(each) > 2} - set(_figures(self.statement.rests_on))
+        written = (decimals_in([link]) | (long if link.names else set())) - {shown, (shown or "").partition("e")[0]}
+        if gap <= allowed or (self.latest and abs(_gap(self.latest[at])) <= allowed):
+            return "rounded"
+        has_table = any(each.kind == "quantile" for each in link.walk())
+        if not shown and (link.names or has_table) and gap <= self.spread(written, at):
+            return "rounded"
+        has_inputs = link.names or not self.claim.environment.conventions
+        slack = self.spread(written | decimals_in(self.statement.rests_on), at) if has_inputs else 0
+        slack += allowed if size < abs(evaluate(relation.left)) else 0  # its last digits may have been cut off
+        slack += size / 10 if link.relation == "≈" else size * TABLE_ERROR if has_table else 0
+        return "carried" if truth is None or gap < allowed + slack else "wrong"
 
 
 def calculate(claim: Claim, statement: Statement) -> Calculation | None:
     """Compare the two sides, if they come to numbers."""
-    sides, link = _sides(statement), claim.link
-    if sides is None or not isinstance(statement.claim, Relation):
+    sides = _sides(statement)
+    if not sides or not isinstance(statement.claim, Relation):
         return None
-    result = Calculation("wrong", evaluate(sides[0]), evaluate(sides[1]))
-    relation = Relation(sides[0], statement.claim.operator, sides[1])
-    truth = Point({}).truth(relation, {})
-    if truth or (truth is None and Context().proves(relation)):
-        return replace(result, outcome="exact")
-    if relation.operator != "=":
-        return result if truth is False else replace(result, outcome="carried")
-    shown = _literal(link.right) or _literal(link.left)
-    is_rounded = shown and (not shown.isdigit() or len(shown) > 1 or link.relation == "≈")
-    gap, allowed = _gap(sides), _half_unit(shown) if shown and is_rounded else 0
-    written = decimals_in([link]) - {shown, (shown or "").partition("e")[0]}
-    if abs(gap) <= allowed or (not shown and link.names and abs(gap) <= sum(_spread(claim, written, gap))):
-        return replace(result, outcome="rounded")
-    inputs = written | decimals_in(statement.rests_on)
-    if (latest := _sides(statement, latest_first=True)) and abs(_gap(latest)) <= allowed:
-        return replace(result, outcome="rounded")
-    slack = sum(_spread(claim, inputs, gap)) if link.names or not claim.environment.conventions else 0
-    return (
-        replace(result, outcome="carried")
-        if truth is None or (link.relation == "≈" and abs(gap) <= abs(result.right) / 10) or abs(gap) <= allowed + slack
-        else result
-    )
+    comparison = _Comparison(claim, statement, sides)
+    outcomes = [comparison.outcome(statement.claim.operator, at) for at in range(len(sides))]
+    left, right = ([*map(evaluate, each)] if each[1:] else evaluate(each[0]) for each in zip(*sides, strict=True))
+    return Calculation(max(outcomes, key=get_args(Outcome).index), left, right)
 
 
 def follows_from_values(statement: Statement) -> bool:
-    """Whether the kernel proves a claim that has symbols left in it, such as ŷ = 2 + 1.5x, from the numbers given."""
+    """Whether the kernel proves a claim that has symbols left in it from the numbers given."""
     try:
         return isinstance(statement.claim, Relation) and _context(statement).proves(statement.claim)
     except DerivationError:

@@ -12,7 +12,7 @@ from derivations.notation.tree import Link, Name, named, number
 from .elaboration import Elaborator
 from .environment import Model
 from .forms import is_usual, is_value
-from .settings import OF_A_FIT, Setting
+from .settings import OF_A_FIT, Setting, is_exponential
 from .vocabulary import letter, spelling, usual
 
 _SELDOM_USUAL = frozenset("DMJ")  # in prose
@@ -44,7 +44,9 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     environment = setting.environment
     confirmed = {key for key, each in environment.properties if each == "usual"}
     unclear = environment.unclear | (frozenset() if environment.conventions else _SELDOM_USUAL - confirmed)
-    unclear -= {"D"} if any(each.kind == "diff" for each in setting.nodes) else set()
+    unclear -= (
+        {"D"} if any(each.kind == "diff" for each in setting.nodes) or Name("D") in setting.matrix_letters else set()
+    )
     names = [name for name in setting.names if letter(name) in free or is_usual(name, environment)]
     cautions = [Message("unclear_name", name=str(name)) for name in names if spelling(letter(name)) in unclear]
     cautions += [
@@ -85,7 +87,8 @@ def may_be_particular(link: Link) -> bool:
         each.kind in ("^", "()") for each in left.walk()
     )
     is_of_the_fit = any(usual(name) in OF_A_FIT or name.accents for name in link.names)
-    is_curve = usual(left.name) in ("y_hat", "y_hat_#") and {name.stem for name in right.names} <= {"x", "X"}
+    stems = {name.stem for name in right.names} - ({"e"} if any(map(is_exponential, right.walk())) else set())
+    is_curve = usual(left.name) in ("y", "y_#", "y_hat", "y_hat_#") and stems <= {"x", "X"}
     is_tie = left.kind == right.kind == "name" and replace(left.name, scripts=()) == replace(right.name, scripts=())
     is_constraint = (
         right in (number(0), named("I"))

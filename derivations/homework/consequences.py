@@ -1,4 +1,4 @@
-"""Whether a wrong line only follows from an earlier wrong one, so that it is no second error."""
+"""Whether a line follows from an earlier one that is wrong or undecided, so that it is no second doubt or error."""
 
 from __future__ import annotations
 
@@ -8,16 +8,18 @@ from dataclasses import replace
 from derivations.kernel import Context, DerivationError, Relation, Term
 from derivations.kernel.terms import SCALAR, Add
 from derivations.messages import Message, Unreadable
-from derivations.notation.tree import Link, Node
+from derivations.notation.tree import Link, Name, Node
 
 from .environment import Environment
+from .forms import is_usual
 from .judging import judge
 from .preludes import definition_of
 from .sentences import Step
+from .settings import Setting
 from .statements import Claim, statements
 from .stationarity import ZERO, first_derivative
 from .verdict import Verdict
-from .vocabulary import usual
+from .vocabulary import letter, spelling, usual
 from .work import Work
 from .world import hatted
 
@@ -35,6 +37,42 @@ def traced(work: Work, step: Step, verdict: Verdict) -> Verdict:
         if _carries_its_error(mistake, step, work.local) or any(judge(each, explain=False).verdict for each in claims):
             return replace(verdict, follows=mistake.line, mend=Message("follows", line=mistake.line))
     return verdict
+
+
+def granted(work: Work, step: Step, verdict: Verdict) -> Verdict:
+    """The verdict on a step. If it is undecided, it is proved provided that the undecided lines it rests on hold."""
+    if verdict.status != "undecided" or not verdict.reading or step.link.problem or "denied" in step.cues:
+        return verdict
+    own, environment = replace(step.link, left=step.chain[0].left), work.local
+    letters = _own_letters(step.link, environment)
+    earlier = {link: shown for link, shown in work.unsettled.items() if letters & _own_letters(link, environment)}
+    earlier = dict(list(earlier.items())[-MAX_EARLIER:])
+    for link in earlier:
+        found = definition_of(link.left, link.right)
+        is_a_definition = (
+            found and letter(found.name) in _own_letters(link, environment) and found.name not in link.right.names
+        )
+        environment = environment.defining(found) if found and is_a_definition else environment.adding(premises=[link])
+    if earlier and (found_ := judge(Claim(step.link, step.chain, environment), explain=False).verdict):
+        conditions = tuple(dict.fromkeys([*earlier.values(), *found_.conditions]))
+        return replace(found_, source=verdict.source, line=verdict.line, conditions=conditions)
+    if all(link.relation == "=" for link in step.chain) and letters:
+        work.unsettled[own] = verdict.reading
+    return verdict
+
+
+def _own_letters(link: Link, environment: Environment) -> set[Name]:
+    """The names whose meaning the text may have given in a way that we did not follow."""
+    setting = Setting([link.left, link.right], environment)
+    is_refitted = not environment.doubts.isdisjoint({"fit", "terms", "model"})
+    return {
+        letter(name)
+        for name in setting.names
+        if not is_usual(name, environment)
+        or name in setting.matrix_letters
+        or spelling(letter(name)) in environment.unclear
+        or (is_refitted and usual(name).startswith("beta_hat"))
+    }
 
 
 def _mistake(step: Step) -> Link:

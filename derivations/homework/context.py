@@ -2,28 +2,39 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from derivations.notation.tree import Name
 
 from . import cues
-from .environment import OF_THE_FIT, Environment, Model
+from .environment import OF_THE_FIT, Definition, Environment, Model
 from .forms import is_usual
 from .sentences import Text
-from .settings import FIRST_TWO, Setting, counted
+from .settings import FIRST_TWO, MOMENTS, Setting, counted
 from .vocabulary import spelling
 
 
 def opening(text: Text, environment: Environment) -> Environment:
     """What the text as a whole shows: how many predictors it has, and what its p, k and SSR are."""
-    environment = replace(environment, conventions=environment.conventions and not text.has_prose)
+    environment = replace(
+        environment, conventions=environment.conventions and not text.has_prose, has_prose=text.has_prose
+    )
     settings = [Setting([link.left, link.right], environment) for link in text.links]
     numbered = max((each.numbered for each in settings), default=0)
     is_general = any(each.predictor_letters or (each.matrices and each.counts_predictors) for each in settings)
-    if 1 < numbered < 5 and not is_general:
+    keys = frozenset().union(*(each.keys for each in settings))
+    has_no_zero = keys.isdisjoint({"beta_0", "beta_hat_0"}) and not any(re.match(r"x_#?\d", key) for key in keys)
+    if numbered == 2 and has_no_zero and {"beta_hat_1", "beta_hat_2", "x_bar"} <= keys and not is_general:
+        line = replace(Model.usual(1), coefficients=tuple(Name("beta", (), (j,)) for j in "12"))
+        environment = replace(environment, predictors=1, model=line if text.has_prose else None)
+    elif 1 < numbered < 5 and not is_general:
         environment = replace(environment, predictors=numbered)
     elif any(each.of_a_line or (not each.keys.isdisjoint(FIRST_TWO) and not is_general) for each in settings):
         environment = replace(environment, predictors=1)
+    if text.has_prose:
+        environment = environment.adding(open=_left_open(settings, keys, cues.within(text.words)))
     said = cues.counts(text.words)
     for letter in "pk":
         by_sums, by_degrees = counted(letter, text.links)
@@ -35,6 +46,16 @@ def opening(text: Text, environment: Environment) -> Environment:
     return environment if any("SSE" in each.keys for each in settings) else environment.settling(SSR="open")
 
 
+def _left_open(settings: Sequence[Setting], keys: frozenset[str], said: frozenset[str]) -> Iterator[str]:
+    """A line with a plain β and no sign of an intercept may have none. A fit with no hats writes β for β̂."""
+    has_a_slope = any(each.of_a_line and not each.keys.isdisjoint({"beta", "beta_hat"}) for each in settings)
+    if has_a_slope and keys.isdisjoint({*FIRST_TWO, "alpha", "x_bar", "y_bar", "SSXX", "SSXY"}):
+        yield "intercept"
+    has_hats = any(key.startswith("beta_hat") for key in keys)
+    if said & {"residual", "least squares"} and not has_hats and not any(each.calls(*MOMENTS) for each in settings):
+        yield "hats"
+
+
 def with_model(environment: Environment, model: Model) -> Environment:
     """With a model declared. A different one ends what was said of the last one's fit."""
     old = environment.model
@@ -42,14 +63,20 @@ def with_model(environment: Environment, model: Model) -> Environment:
     changed = replace(
         environment,
         model=model,
-        open=environment.open - {"intercept"},
+        open=environment.open - {"intercept", "model"},
         doubts=environment.doubts - ({"mean", "terms"} if model.omitted else set()),
-        definitions={key: each for key, each in environment.definitions.items() if key not in names},
+        definitions={key: each for key, each in without_variables(environment).items() if key not in names},
         unclear=environment.unclear - names,
     )
     if old is None or (old.regressors, old.coefficients) == (model.regressors, model.coefficients):
         return changed
     return replace(least_squares(changed), values=(), doubts=changed.doubts).settling(predictors="")
+
+
+def without_variables(environment: Environment) -> dict[str, Definition]:
+    """The definitions, but for those that make x or y a random variable of its own."""
+    definitions = environment.definitions.items()
+    return {key: each for key, each in definitions if each.body.kind != "random" or each.name.stem not in "xXyY"}
 
 
 def least_squares(environment: Environment) -> Environment:
@@ -61,6 +88,6 @@ def least_squares(environment: Environment) -> Environment:
         loss=None,
         stationary=(),
         definitions={key: each for key, each in definitions.items() if each not in own},
-        doubts=environment.doubts - {"fit", "mean", "terms", "variance"},
+        doubts=environment.doubts - {"fit", "mean", "terms", "variance", "model"},
         passage=environment.passage + 1,
     )

@@ -66,7 +66,9 @@ def begin(text: str, format: Format | None = None, assignment: Assignment | None
     assumes_derivatives = start.conventions and any(each.kind == "diff" for link in assumed for each in link.walk())
     if not (assignment and set_):
         return Work(start, start, assumes_derivatives), read.steps
-    start = replace(set_.given, conventions=start.conventions).settling(**{**set_.given.settled, **start.settled})
+    start = replace(set_.given, conventions=start.conventions, has_prose=start.has_prose).settling(
+        **{**set_.given.settled, **start.settled}
+    )
     return Answer(start, start, assumes_derivatives, assignment=assignment), read.steps
 
 
@@ -102,7 +104,10 @@ def _begin_sentence(work: Work, sentence: Sentence) -> None:
 def _marked(work: Work, step: Step) -> Verdict:
     """A fault of ours costs one line its verdict, and not the whole work."""
     try:
-        verdict = scoring.mark(work, step) if isinstance(work, Answer) else marking.mark(work, step)
+        if isinstance(work, Answer):
+            verdict = scoring.mark(work, step)
+        else:
+            verdict = consequences.granted(work, step, marking.mark(work, step))
         return consequences.traced(work, step, verdict)
     except (LookupError, RecursionError, TypeError, ValueError):
         return marking.skip(work, step, Message("fault"))
@@ -138,7 +143,11 @@ def _whole(work: Work, plan: Plan, verdicts: Sequence[Verdict], text: str) -> Ve
     found = tuple(_merged([verdict for _, verdict in row], [step for step, _ in row]) for row in rows)
     if not any(map(_is_checked, found)):
         unread = next((step for step in found if step.status == "undecided"), None)
-        raise Unreadable("nothing_read", line=unread.line, why=unread.why) if unread else Unreadable("nothing_to_check")
+        raise (
+            Unreadable("nothing_read", line=unread.line, why=unread.why)
+            if unread is not None
+            else Unreadable("nothing_to_check")
+        )
     first, last = weakest(found), verdicts[-1]
     owed = [*work.unused.values()]
     is_free_prose = not (work.lasting.conventions or isinstance(work, Answer))

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 # Words that say what the next formula is for. Each pattern ends where the formula starts.
 _ENGLISH_BEFORE = {
     "assume": r"\b(assum(e|ing|ption)|suppos(e|ing))\b(?![^,]*\b(then|so|get|gives|have|find|obtain|show)\b)[^,;]{0,60}"
+    r"|\b(assume|suppose)\b[^,;]{0,60},\s*(i\.e\.,?|that is,?)?\s*"
     r"|\b(let(ting)?|defin(e|ing)|subject to|under the (constraint|condition|restriction)s?)( that)?[\s:]*",
     "order": r"\b(assume|suppose|let|define)\b[^,;]*",
     "null hypothesis": r"H₀:[\s,]*",
@@ -19,7 +20,19 @@ _ENGLISH_BEFORE = {
     "implied": r"⇒[\s,]*",
     "given": r"\b(here|with|given|since|because|data|have|know|are|is)\b[^;]{0,30}|∵\s*",
     "reasoned": r"\b(since|because)\b[^;]*,\s*",
-    "denied": r"\b(mistake|wrong(ly)?|incorrect(ly)?|false that|not (true|the case)|tempting|"
+    "hat matrix": r"\b(hat|projection) matrix( is)?[\s,:]*",
+    "explained squares": r"\b(explained|regression|model) sums? of squares( is)?[\s,:]*",
+    "residual squares": r"\b((residual|error) sums? of squares|sum of squared (residuals|errors))( is)?[\s,:]*",
+    "sample variance": r"\bsample variance\b[^,;]{0,30}",
+    "sample covariance": r"\bsample covariance\b[^,;]{0,30}",
+    "log-likelihood": r"\blog.?likelihood( function)?( is)?[\s,:]*",
+    "adjusted": r"\badj(usted|\.)?\s*",
+    "qualified": r"\b(partial|weighted|un-?cent\w+|pseudo|estimated|predicted|studenti[sz]ed|standardi[sz]ed|"
+    r"robust|new|"
+    r"reduced|marginal|conditional|pooled|population)[\s-]*",
+    "model": r"\b(model|we fit|write the line as)\b[^,;]{0,20}",
+    "denied": r"\b(prove or disprove|true or false|whether|is it true|mistake|wrong(ly)?|incorrect(ly)?|"
+    r"false that|not (true|the case)|tempting|"
     r"(cannot|can't|must not|do not|don't) (say|conclude|write|have|get)|not (imply|follow|mean))\b[^,;]{0,30}",
     "minimise": r"\b(minimi[sz](e|es|ing|ed)|minimum of)\b[^,;]{0,45}",
     "and": r"^\s*,?\s*(and|or)( that)?\s*",
@@ -27,7 +40,9 @@ _ENGLISH_BEFORE = {
 }
 # Korean puts most of its cues after the formula. Each pattern starts where the formula ends.
 _ENGLISH_AFTER = {
-    "denied": r"[\s,]*(which |this )?((is|would be) (wrong|false|incorrect|a mistake|not true)|does not hold|fails)",
+    "hat matrix": r"\s*(be|is) the (hat|projection) matrix",
+    "denied": r"\s*\?|[\s,]*(which |this )?((is|would be) (wrong|false|incorrect|a mistake|not true)|"
+    r"does not hold|fails)",
 }
 _KOREAN_AFTER = {
     "denied": r"[^,.;]{0,15}(틀렸|틀린|틀리|잘못|거짓|실수이|실수다|성립하지\s*않)|\s*[이가은는]\s*아니",
@@ -42,6 +57,9 @@ _KOREAN_AFTER = {
     "and": r"\s*(,|이고,?|및|와|과|그리고)\s*$",
 }
 _KOREAN_BEFORE = {
+    "adjusted": r"(수정|조정)된?\s*(결정\s*계수[는은]?)?\s*",
+    "model": r"모[형델][은는을를:]?\s*",
+    "log-likelihood": r"로그\s*(우도|가능도)(\s*함수)?[는은]?\s*",
     "where": r"(여기서|여기에서|이때|단,?)\s*",
     "so": r"(따라서|그러므로|그래서|결국|즉|정리하면|풀면|답은?)[^,;]{0,20}[\s,:]*",
     "reasoned": r"(므로|때문에)[\s,]*",
@@ -52,16 +70,20 @@ _ENGLISH = {
     "other fit": r"\b(ridge|lasso|elastic net|penali[sz]ed|regulari[sz]|(weighted|generali[sz]ed|total|restricted|"
     r"constrained|two.stage|non.?linear) least|[WG]LS|2SLS|instrumental|IV estim|robust regr|quantile regr|posterior|"
     r"bayesian (linear|regr|estim)|principal component|weighted regr|least absolute|shrink|non.?linear regr|spline|"
-    r"reverse regr|regress\w* (of )?x on y)",
+    r"intercept is known|known intercept|reverse regr|regress\w* (of )?x on y)",
+    "ridge": r"\bridge",
+    "weighted": r"\b((weighted|generali[sz]ed) least|[WG]LS|aitken)",
     "other terms": r"(?<!no )\b(omit(?!\w* (the )?(details|proof|steps|algebra|subscript|ind))|"
     r"le(ave|aving|ft) (\S+ )?out|irrelevant (variable|predictor|regressor)|"
     r"but (we |you |I )?(only |instead )?(fit|regress|estimate|include)|(short|long) regression)",
     "true model": r"\b(true|real|correct) (\w+ )?model",
     "weights": r"\bweight",
+    "Cook": r"\bcook|쿡",
     "intercept": r"\b(add|includ|restor)\w* (back )?(an|the|a) (intercept|constant term)|\bwith (an|the) intercept",
     "withdrawn": r"\b((without|drop\w*|relax\w*|remov\w*) (th\w+|any|such an?) (\w+ )?(assum|condition|restrict)|"
-    r"in general|general case|no longer|for arbitrary)",
-    "part": r"^\W{0,3}(part \(?)?[a-h]\)",
+    r"in general|general case|no longer|for arbitrary|otherwise|if not|even (for|if|when|without)|un-?cent|"
+    r"under (the alternative|H.?[1a₁]))",
+    "part": r"^\W{0,3}((part \(?)?[a-h]\)|(problem|question|exercise) \d)",
     "other family": r"\b(logistic|logit|probit|poisson|generali[sz]ed linear|GLMs?|bernoulli|mixed model|"
     r"random effect)",
     "least squares": r"\b(least.squares?|OLS|linear regression|(simple|multiple) regression)",
@@ -71,15 +93,22 @@ _ENGLISH = {
     r"errors are correlated|"
     r"(non.?constant|unequal|different) (error )?variance|AR\(1\)|clustered)",
     "usual variance": r"\b(homos[ck]edastic|(?<!non.)(?<!non)(constant|equal|common|same) (error )?variance)",
-    "other mean": r"(?<!no )\b(misspecif|measurement error|"
+    "other mean": r"(?<!no )\b(misspecif|measurement error|measured with error|"
     r"endogen|underfit|random (predictors|regressors|design))",
-    "special data": r"\b(standardi[sz]|normali[sz]ed|orthonormal|orthogonal (design|predictors|"
+    "special data": r"\b(standardi[sz](?!ed res)|normali[sz]ed|orthonormal|orthogonal (design|predictors|"
     r"columns|regressors)|balanced|dummy|binary|indicator|"
     r"uncorrelated (predictors|regressors)|(predictors|regressors|columns of \S+) are (uncorrelated|orthogonal))",
-    "centred": r"\b(cent(e|r)r?(ed|ing)|de.?mean|standardi[sz]|deviation (form|scores)|deviations? from (their|"
+    "changed data": r"\b(swap|interchang|duplicat|re-?scal|(drop|remov|delet|add|omit)\w* (\w+ ){1,2}(point|"
+    r"observation|row)|"
+    r"at the mean|equally spaced|linear probability|"
+    r"(predictors?|regressors?|x.values|x's|responses?|error variance|[xy]) (is|are|has|have) "
+    r"(\w+ ){0,2}(zero|one|-?\d))",
+    "centred": r"\b(cent(e|r)r?(ed|ing)|de.?mean|standardi[sz](?!ed res)|deviation (form|scores)|"
+    r"deviations? from (their|"
     r"the) means?)",
     "predictors 0": r"\b((intercept.only|constant.mean|null|mean.only) model|only (an|the) intercept)",
-    "no intercept": r"\b(through (the )?origin|no.intercept|without (an |the |a )?(intercept|constant)|zero intercept|"
+    "no intercept": r"\b(through (the )?(origin|(point )?\(\s*0\s*, ?0\s*\))|no.intercept|without (an |the |"
+    r"a )?(intercept|constant)|zero intercept|"
     r"intercept is (zero|0)|no constant term)",
     "predictors 1": r"\b(simple (linear )?(regression|model)|SLR|straight.line|univariate (linear )?regression|"
     r"(one|single) (predictor|regressor|covariate|explanatory|independent variable))",
@@ -87,7 +116,7 @@ _ENGLISH = {
     "predictors 3": r"\b(three|3) (predictors|regressors|covariates|explanatory|independent variables)",
     "predictors any": r"\b(multiple (linear )?regression|MLR|general linear model|"
     r"([pk]|several|many) (predictors|regressors|covariates|explanatory|independent variables))",
-    "groups": r"\b(one.way|two.way|single.factor|[akgr] (groups|treatments))",
+    "groups": r"\b(one.way|two.way|single.factor|[akgr] (§ )?(groups|treatments))",
     "normal equations": r"\b(normal equations?|first.order conditions?)",
     "minimum": r"\b(minim|maxim|smallest|largest|zero|vanish|stationary|optim)",
     "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
@@ -113,11 +142,14 @@ _ENGLISH = {
 _KOREAN = {
     "other fit": r"능형|릿지|리지|라쏘|라소|벌점|정규화|가중\s*(최소|회귀)|일반화\s*최소|도구\s*변수|베이즈|"
     r"주성분|비선형|역\s*회귀",
+    "ridge": r"능형|릿지|리지",
+    "weighted": r"가중\s*최소|일반화\s*최소",
     "other terms": r"누락|생략된|빼고\s*(회귀|적합|추정)|만으로\s*(회귀|적합|추정)|불필요한\s*변수",
     "true model": r"(참|실제|진짜)\s*(모형|모델)",
     "weights": r"가중치",
     "intercept": r"절편을\s*(추가|포함|넣)|절편이\s*있",
-    "withdrawn": r"(가정|조건)[이을]?\s*(없|빼|버리|제거)|일반적으로|일반적인\s*경우",
+    "withdrawn": r"(가정|조건)[이을]?\s*(없|빼|버리|제거)|일반적으로|일반적인\s*경우|그렇지\s*않으면|"
+    r"대립\s*가설\s*(하|아래)",
     "part": r"^\W{0,3}[가나다라마]\)",
     "other family": r"로지스틱|로짓|프로빗|포아송|일반화\s*선형|베르누이",
     "least squares": r"최소\s*(제곱|자승)|선형\s*회귀",
@@ -126,6 +158,7 @@ _KOREAN = {
     "usual variance": r"등분산",
     "other mean": r"측정\s*오차|내생",
     "special data": r"표준화|가변수|더미|지시\s*변수|직교\s*설계",
+    "changed data": r"[xy]\s*의\s*평균이\s*0|등간격|(관측치|관측값|점)[을를]\s*(빼|제거|추가)|바꾸",
     "centred": r"중심화|표준화",
     "predictors 0": r"절편만",
     "no intercept": r"절편이?\s*없|원점을\s*(지나|통과)|상수항이?\s*없|무절편",
@@ -165,7 +198,25 @@ _COUNTS = {
     r"|\bn\s*[*×x]\s*([pk])\b(?!\s*\+)|\b([pk])\s*-\s*1\s*(?:predictor|regressor|covariate|explanatory)"
     r"|\b([pk])\s*는\s*(?:모수|회귀\s*계수)의\s*개?수",
 }
-SENTENCE_END = re.compile(r"(?<!\b[a-zA-Z])(?<!\b[eE]q)(?<!\bvs)(?<!\bresp)(?<!\bcf)(?<!\biid)[.?!。](?=\s|$)")
+# Words between two formulas, or before one, that do the work of a relation sign.
+_VERBS = {
+    "equals": r"^[\s,]*((which|this|that|and) )?(is( just| simply| equal to| given by)?|equals|(simplifies|reduces) to"
+    r"|becomes|i\.e\.,?|that is,?|[은는])[\s:]*",
+    "follows": r"^\s*(follows|has|is distributed as|is)( an?| the)?\s*",
+    "is": r"\b(is|are|equals|is equal to|given by)[\s:]*",
+    "of": r"\b(of|for|on|to|in|by|about|at|with|and|between)\s*",
+}
+_MOMENTS = {
+    "var": r"\bvariance( of| is)?\s*|의\s*분산은\s*",
+    "E": r"\b(mean|expectation|expected value)( of| is)?\s*|의\s*기[댓대]값은\s*",
+    "se": r"\bstandard error( of| is)?\s*|의\s*표준\s*오차는\s*",
+}
+# What follows these is not under the conditions that came before them.
+OTHER_CASE = re.compile(
+    r"(?i)(?=\b(?:otherwise|if not|but in general|(?:and|but|while|whereas) under)\b|그렇지\s*않으면)"
+)
+NEXT_CASE = re.compile(r"(?i)\s*(?:[,;]\s*(?:and|but|while|whereas)?|and|but|while|whereas)\s*(?:if|when)\b")
+SENTENCE_END = re.compile(r"(?<!\b[a-zA-Z])(?<!\b[eE]q)(?<!\bvs)(?<!\bresp)(?<!\bcf)(?<!\biid)[.!。](?=\s|$)|(?<=\?)\.")
 
 
 def _found(tables: tuple[Mapping[str, str], ...], text: str, template: str) -> set[str]:
@@ -178,6 +229,21 @@ def around(before: str, after: str) -> set[str]:
     ahead = _found((_ENGLISH_BEFORE, _KOREAN_BEFORE), before[-120:], "(?:{})$")
     behind = _found((_ENGLISH_AFTER, _KOREAN_AFTER), after[:40], "^(?:{})")
     return ahead | {"joined" if code == "and" else code for code in behind}
+
+
+def verb(words: str) -> str | None:
+    """What the words before an expression say of it: `equals`, `follows` a law, `is`, or `of` for an object."""
+    found = _found((_VERBS,), words[-60:], "(?:{})$")
+    return next((code for code in _VERBS if code in found), None)
+
+
+def gives_a_law(words: str) -> bool:
+    return "follows" in _found((_VERBS,), words[-60:], "(?:{})$")
+
+
+def moment(words: str) -> str | None:
+    """The moment that the words before an expression name."""
+    return next(iter(_found((_MOMENTS,), words[-60:], "(?:{})$")), None)
 
 
 def follows(after: str) -> bool:

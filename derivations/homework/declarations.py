@@ -6,11 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from derivations.messages import Message
-from derivations.notation.tree import Link, Node, named, number
+from derivations.notation.tree import Link, Name, Node, named, node, number
 
 from . import forms
+from .compounds import has_both_signs
 from .context import with_model
-from .judging import Finding, has_data
+from .critical import LAWS
+from .environment import Definition, Model
+from .judging import has_data, judge
+from .preludes import expression
 from .sentences import Step
 from .settings import Setting
 from .statements import Claim
@@ -36,6 +40,10 @@ def description(work: Work, step: Step) -> Verdict | None:
     )
     is_laid_out = usual(left.name) in _LAID_OUT and "laid out" in step.cues and link.relation in ("=", ":=")
     is_of_indices = left.kind == "name" and str(left.name) in ("i", "j")
+    is_a_limit = link.relation == "→" and left in (named("n"), named("N"))
+    is_an_interval = (
+        has_both_signs(link.right) and link.right.kind == "+" and left.kind == "name" and not left.name.accents
+    )
     is_event = usual(left.name) in ("y", "y_#") and link.right in (ZERO, number(1)) and not work.local.conventions
     is_r_formula = (
         link.relation == "~"
@@ -53,6 +61,8 @@ def description(work: Work, step: Step) -> Verdict | None:
         or is_laid_out
         or is_of_indices
         or is_r_formula
+        or is_a_limit
+        or is_an_interval
         or (is_event and step.role != "assume" and "so" not in step.cues)
     ):
         return Verdict("assumed", why=Message("assumed_description"))
@@ -63,10 +73,40 @@ def hypothesis(work: Work, step: Step) -> Verdict | None:
     """One that nothing in its sentence rests on. That every slope is zero is known by its words."""
     if "null hypothesis" in step.cues:
         work.null = step.chain
+        _name_its_statistics(work, step.chain)
     is_overall = step.role == "null" and _zeroes_every_slope(work, step.chain)
     if is_overall:
         under(work, step.chain)
     return work.assumed(step, "hypothesis") if step.role == "hypothesis" or (is_overall and step.chain[1:]) else None
+
+
+def _name_its_statistics(work: Work, null: Sequence[Link]) -> None:
+    """t and F are those of the null hypothesis last stated."""
+    first, t = null[0], Name("t")
+    if (own := work.local.definition(t)) is None or own.body.kind == "/":
+        work.change(lambda each: each.forgetting(t))
+    work.put(unclear=work.local.unclear - {"t", "F"})
+    if _zeroes_every_slope(work, null) or (usual(first.left.name) == "beta_1" and first.right == ZERO and not null[1:]):
+        work.obscure([] if _zeroes_every_slope(work, null) or work.local.predictors in (None, 1) else [Name("F")])
+        return
+    work.obscure([t, Name("F")])
+    if first.left.name.stem in ("beta", "alpha") and first.left.name.scripts and not (null[1:] or first.problem):
+        estimate = named(replace(first.left.name, accents=("hat",)))
+        shift = node("+", estimate, node("-", first.right))
+        work.define(Definition(t, node("/", shift, node("call", estimate, text="se"))))
+
+
+def decision_rule(work: Work, step: Step) -> Verdict | None:
+    """F > F_α(1, n − 2) says when to reject. It passes if the statistic has that law under the null hypothesis."""
+    link = step.link
+    statistic, critical = sorted((link.left, link.right), key=lambda side: side.kind == "quantile")
+    if link.relation not in ("<", "<=", ">", ">=") or critical.kind != "quantile" or work.local.values:
+        return None
+    statistic = statistic.parts[0] if statistic.calls("abs") else statistic
+    law = Link(statistic, "~", node("law", *critical.parts[1:], text=LAWS[critical.text]), link.line)
+    if critical.text == "z" or not judge(Claim(law, (law,), work.local.settling(null="null")), explain=False).verdict:
+        return None
+    return work.assumed(step, "rule")
 
 
 def under(work: Work, null: Sequence[Link]) -> None:
@@ -97,7 +137,7 @@ def counts(work: Work, step: Step) -> Verdict | None:
     link, environment = step.link, work.local
     if link.relation != "=" or step.chain[1:] or link.left.kind != "name":
         return None
-    is_given = step.role in EXPLICIT or ("given" in step.cues and "so" not in step.cues)
+    is_given = step.role in EXPLICIT or not (environment.conventions or step.cues & {"so", "groups"})
     if (
         link.left in (named("p"), named("k"))
         and link.right.text.isdigit()
@@ -107,7 +147,7 @@ def counts(work: Work, step: Step) -> Verdict | None:
         count = int(link.right.text) - (environment.settled.get(link.left.name.stem) == "coefficients")
         if 0 < count < 5:
             verdict = work.assumed(step, "premise")
-            work.settle("predictors", str(count), lasting=step.role != "if")
+            work.settle("predictors", str(count), lasting=step.role != "if" or "given" in step.cues)
             return verdict
     key = usual(link.left.name)
     is_plain = link.right.kind in ("number", "name") and usual(link.right.name) in ("", "x_bar", "x_0")
@@ -132,7 +172,7 @@ def errors(work: Work, step: Step) -> Verdict | None:
     verdict = work.assumed(step, "errors")
     is_zero = not form.mean or all(each.kind == "number" and each.text == "0" for each in form.mean.walk())
     is_usual = is_zero and (not form.variance or forms.is_usual_variance(form.variance))
-    lasting = step.role != "if" or is_usual
+    lasting = step.role != "if" or "with" in step.cues or is_usual
     if form.mean:
         work.put(error_mean=None if is_zero else form.mean, lasting=lasting)
     if form.variance:
@@ -151,6 +191,25 @@ def _declare_variance(work: Work, variance: Node, *, lasting: bool = True) -> No
     work.clear("variance")
 
 
+def blocks(work: Work, step: Step) -> Verdict | None:
+    """X = [X₁ X₂] parts the design. A model with one block alone may be the true one, or the one that is fitted."""
+    link, model = step.link, work.local.model or Model()
+    own = [replace(name, accents=()) for name in link.right.names if name.stem not in ("epsilon", "u", "e")]
+    first, second, beta = Name("X", (), ("1",)), Name("X", (), ("2",)), Name("beta", (), ("1",))
+    if link.relation != "=" or link.left.kind != "name":
+        return None
+    is_in_a_row = link.right.kind == "()" or (link.right.kind == "matrix" and not link.right.parts[1:])
+    is_parted = link.left.name == Name("X") and own == [first, second] and is_in_a_row
+    is_short = usual(link.left.name) == "y" and own == [first, beta] and link.right.kind == "+"
+    if not (is_parted or is_short):
+        return None
+    work.change(lambda each: with_model(each, Model(response=model.response, error=model.error, has_blocks=True)))
+    if is_short:
+        work.add(doubts=["terms"], doubtful=[Link(named(Name("beta", (), ("2",))), "=", ZERO, link.line)])
+        work.reach["terms"] = "section"
+    return work.assumed(step, "model")
+
+
 def model(work: Work, step: Step) -> Verdict | None:
     """How the response arises. A formula for its mean, or for ŷ, is a model only if the last does not give it."""
     environment, first = work.local, step.chain[0]
@@ -158,6 +217,10 @@ def model(work: Work, step: Step) -> Verdict | None:
         forms.model_form(replace(first, right=link.right, problem=link.problem), environment) for link in step.chain
     ]
     form = next((each for each in stated if each and each.model), stated[0])
+    if not form and not environment.conventions and forms.is_another_model(step.link):
+        form = stated[0] = (
+            forms.ModelForm(None, "response") if "model" in step.cues or not environment.has_model else None
+        )
     if not form or not any(link is step.link for link in step.chain[: stated.index(form) + 1]):
         return None
     is_explicit = step.role in ("assume", "if", "listed")
@@ -165,14 +228,12 @@ def model(work: Work, step: Step) -> Verdict | None:
         ("so" in step.cues and form.kind != "line") or (form.kind == "line" and environment.conventions)
     ):
         return None
-    if form.model is None and form.kind == "mean" and work.judge(step).verdict:
+    if form.model is None and form.kind != "law" and not step.link.problem and work.judge(step).verdict:
         return None
     if form.model is None:
-        work.reach.setdefault("mean", "formula")
-        work.add(doubts=["mean", "variance", "fit"] if form.kind == "law" else ["mean"])
-        return (
-            work.assumed(step, "model") if form.kind == "law" else Verdict("undecided", why=Message("model_not_linear"))
-        )
+        work.add(doubts=["model"])
+        is_said = form.kind == "law" or is_explicit or "model" in step.cues
+        return work.assumed(step, "model") if is_said else Verdict("undecided", why=Message("model_not_linear"))
     new, old = form.model, environment.model
     if form.kind == "fitted" and not is_explicit:
         has_new_letters = any(not forms.is_usual(name, environment) for name in new.estimates)
@@ -195,37 +256,11 @@ def model(work: Work, step: Step) -> Verdict | None:
     if is_contrasted or (is_refitted and old and None not in (old.predictors, new.predictors)):
         work.add(doubts=["terms"])
         work.reach["terms"] = "section"
-    if work.reach.get("mean", "formula") == "formula":
-        work.clear("mean")
+    work.clear("model")
     if form.kind == "law":
         _declare_variance(work, first.right.parts[1])
         work.put(normal=first.right.text == "N")
     return work.assumed(step, "model", owed=MODEL if form.kind != "response" and old else None)
-
-
-def value(work: Work, step: Step) -> Verdict | Finding | None:
-    """Data given as numbers. One that the earlier ones determine is a calculation, and is checked."""
-    link, is_explicit = replace(step.link, relation="="), step.role in EXPLICIT
-    is_zero = link.right == ZERO
-    is_condition = (is_zero or link.right == number(1)) and is_explicit and link.left != named("n")
-    if not forms.is_value(step.link) or step.chain[1:] or is_condition or (is_zero and work.local.conventions):
-        return None
-    is_column = link.right.bare.kind == "()"
-    if not is_column:
-        found = work.judge(step, explain=True)
-        earlier = [each for each in (*work.local.values, *work.local.premises) if each.left == link.left]
-        is_impossible = found.verdict.status == "refuted" and not (work.local.conventions or found.rests_on)
-        is_concluded = "so" in step.cues or ("reasoned" in step.cues and is_zero and "centred" not in step.cues)
-        if found.verdict and found.verdict.why:  # it is rounded, and may be carried on so
-            work.add(values=[link])
-        if earlier and not found.verdict and "so" not in step.cues:  # another example has begun
-            work.put(values=(), premises=tuple(each for each in work.local.premises if each not in earlier))
-        elif found.is_calculated or found.verdict or is_impossible or (is_concluded and not is_explicit):
-            return found
-        elif found.is_unreadable:
-            return None
-    work.add(**{"premises" if is_zero else "values": [link]}, lasting=step.role != "if" or "given" in step.cues)
-    return work.assumed(step, "value", owed=None if "given" in step.cues else link)
 
 
 def premise(work: Work, step: Step) -> Verdict | None:
@@ -243,6 +278,8 @@ def premise(work: Work, step: Step) -> Verdict | None:
     if not shown.reading or link.relation in ("~", "≈"):
         work.add(doubts=["data"], lasting=not is_passing)
         return replace(shown, why=shown.why or Message("relation", sign=link.relation))
+    if (link.left, usual(link.right.name)) == (expression("X'X"), "I"):  # no column of ones has length 1
+        work.change(lambda each: with_model(each, Model(intercept=False)), lasting=not is_passing)
     work.add(premises=[link], lasting=not is_passing)
     if not has_data(Claim(link, (link,), work.local)):
         work.add(doubts=["premises"], lasting=not is_passing)

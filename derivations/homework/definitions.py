@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from derivations.messages import Message
 from derivations.notation.spellings import function_named
-from derivations.notation.tree import BLANK, Link, Name
+from derivations.notation.tree import BLANK, Link, Name, named, node
 
-from . import forms, stationarity
+from . import forms, standard, stationarity
 from .environment import Definition, Environment
+from .extra_squares import is_extra
 from .judging import reading
 from .preludes import definition_of, prelude
 from .sentences import Step
 from .settings import Setting
 from .statements import Claim
 from .verdict import Verdict
-from .vocabulary import letter, spelling, usual
+from .vocabulary import is_a_labelled_estimate, letter, spelling, usual
 from .work import Work
 
 # In prose, these letters are as often given a meaning as they are used in their usual one.
@@ -36,7 +37,7 @@ def unreadable(work: Work, step: Step) -> Verdict | None:
     )
     readable = next((each.right for each in step.chain if each.right != BLANK and each.relation == "="), None)
     if is_named and is_open and readable and (found := definition_of(subject, readable)) and _is_new(found, work.local):
-        work.change(lambda each: each.defining(found))  # by a later side of its chain
+        work.define(found)  # by a later side of its chain
     elif is_named and is_open:
         work.obscure([subject.name])
     elif step.role in ("assume", "if", "listed", "iffy"):
@@ -54,7 +55,7 @@ def definition(work: Work, step: Step) -> Verdict | None:
             return None
         work.obscure([link.left.name])
         return Verdict("assumed", why=Message("assumed_definition"))
-    if link.relation not in ("=", ":=", "=:"):
+    if link.relation not in ("=", ":=", "=:") or is_extra(link.left):
         return None
     forward = definition_of(link.left, link.right) if is_first else None
     has_body = link.left.names and link.right.kind != "apply" and link.left.kind != "diff"
@@ -91,7 +92,7 @@ def _is_new(found: Definition, environment: Environment, *, is_random: bool = Fa
     has_a_place = (
         (name.stem in "nN" and body.groups)
         or (name.stem in "abcd" and body.table)
-        or (name == Name("b") and "X" in body.keys)
+        or (name == Name("b") and ("X" in body.keys or (body.matrices and bool(environment.values))))
     )
     return not (forms.is_usual(name, environment) or is_varied or has_a_place)
 
@@ -105,17 +106,28 @@ def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
         work.change(lambda each: each.forgetting(found.name))
         work.obscure([found.name])
         return shown
-    work.change(lambda each: each.defining(found))
+    work.define(found)
     if not found.body.names and not work.local.conventions:  # a figure, which the next example may change
         work.obscure([found.name])
     if "weights" in step.cues and found.name.stem == "w":  # the fit may use them from here on
         work.obscure([found.name])
-    if "unbiased" in step.cues:  # the letters of a linear estimator meet conditions that are said in words
-        names = [name for name in found.body.names if not work.local.definition(name)]
-        work.obscure(name for name in names if not forms.is_usual(name, work.local))
+    if "unbiased" in step.cues:
+        _take_as_unbiased(work, found, link.line)
     if "minimise" in step.cues:
         stationarity.adopt(work, link.left)
-    return work.assumed(step, "definition", owed=spelling(found.name))
+    owed = None if work.local.loss == link.left else spelling(found.name)
+    return standard.doubted(work, step, work.assumed(step, "definition", owed=owed))
+
+
+def _take_as_unbiased(work: Work, found: Definition, line: int) -> None:
+    """The free letters of a linear estimator that is called unbiased meet what that asks of them."""
+    setting = Setting([found.body], work.local)
+    letters = [name for name in setting.names if not forms.is_usual(name, work.local) or name in setting.matrix_letters]
+    if letters and is_a_labelled_estimate(found.name):
+        target = Name("beta", (), tuple(filter(str.isdigit, found.name.scripts)))
+        work.add(premises=[Link(node("call", named(found.name), text="E"), "=", named(target), line)])
+    else:
+        work.obscure(letters)
 
 
 def _redefinition(work: Work, step: Step, found: Definition, link: Link) -> Verdict | None:
@@ -127,7 +139,7 @@ def _redefinition(work: Work, step: Step, found: Definition, link: Link) -> Verd
     # "Assume SSE = SSR" ties two quantities together, where "assume SSR = Σe²" says what one of them is.
     is_a_tie = all(forms.is_usual(name, environment) and usual(name) in _SUMMARIES for name in link.right.names)
     is_said = link.relation == ":=" or (step.role == "assume" and ("let" in step.cues or not is_a_tie))
-    is_explicit = is_said and bool(link.right.names) and (changes_case or not is_data)
+    is_explicit = is_said and bool(link.right.names) and (changes_case or not is_data) and key != "ONES"
     if earlier:
         is_reused = earlier.passage < environment.passage or not (earlier.body.names or link.right.names)
     else:

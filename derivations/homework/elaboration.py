@@ -8,20 +8,21 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 
-from derivations import kernel
+from derivations import kernel, render
 from derivations.kernel import ROW, Context, Index, Named, Relation, Symbol, Term, eq, n
+from derivations.kernel.entries import positions
 from derivations.kernel.functions import sqrt
 from derivations.kernel.matrices import Stack
-from derivations.kernel.terms import ONE, SCALAR, Apply, Negative, Product, unnamed
+from derivations.kernel.terms import ONE, SCALAR, Add, Apply, Negative, Product, unnamed
 from derivations.messages import Message, Unreadable
 from derivations.notation.terms import Arithmetic, arguments, fraction, summed
 from derivations.notation.tree import BLANK, OVER_AN_INDEX, Link, Name, Node, named, number
 
-from . import functions, names
+from . import critical, functions, names, statistics
 from .readings import Choices
 from .scope import Position, Scope
 from .settings import Setting, is_exponential
-from .vocabulary import is_index, spelling
+from .vocabulary import is_a_word, is_index, spelling
 from .world import World, rewritten
 
 
@@ -33,6 +34,8 @@ class Elaborator(Arithmetic):
         free: The letters that were met and have no meaning.
         uses: `fit` and `errors`, if the estimates or the errors' law were needed.
         cautions: Reasons why a counterexample would not show the formula to be wrong.
+        needs_meanings: Whether a moment or a derivative is being read, which a name of unknown meaning would spoil.
+        moments: For each mean or covariance that was met, whether anything in it is random.
         estimates: `free` where they are varied, `estimated` where the coefficients stand for them, or `apart`.
     """
 
@@ -46,6 +49,8 @@ class Elaborator(Arithmetic):
         self.cautions: list[Message] = []
         self.notes: list[Message] = []
         self.asked = Counter[str]()
+        self.needs_meanings = False
+        self.moments: list[bool] = []
         self.world = World(self)
 
     @contextmanager
@@ -55,6 +60,14 @@ class Elaborator(Arithmetic):
             yield
         finally:
             self.scope = outer
+
+    def understood(self, tree: Node) -> Term:
+        """A formula whose every name has a meaning, or is a plain letter, so that we know what it depends on."""
+        outer, self.needs_meanings = self.needs_meanings, True
+        try:
+            return self(tree)
+        finally:
+            self.needs_meanings = outer
 
     def declared(self, tree: Node) -> Term:
         """A formula that stands apart from the one being read, such as a part of the model."""
@@ -90,12 +103,18 @@ class Elaborator(Arithmetic):
 
     def product(self, factors: tuple[Node, ...]) -> Term:
         terms = [self(each) for each in factors]
-        for at, each in enumerate(factors):  # H1 and 11′
-            fits = (at and terms[at - 1].shape[1] == n) or terms[at + 1 : at + 2] == [kernel.ones.T]
-            terms[at] = kernel.ones if each == number(1) and fits else terms[at]
+        for at, each in enumerate(factors):
+            if each == number(1) and self._is_a_column_of_ones(terms[:at][-1:], terms[at + 1 : at + 2]):
+                terms[at] = kernel.ones
         if factors[-2].calls("sum") and factors[-1].kind == "()" and terms[-1].free and not self.scope.row:
             raise Unreadable("reach_of_sum")
         return Product(tuple(terms))
+
+    def _is_a_column_of_ones(self, before: list[Term], after: list[Term]) -> bool:
+        """Whether the 1 between some factors is that of H1, 11′ or x̄1."""
+        if after == [kernel.ones.T] or any(each.shape[1] == n for each in before):
+            return True
+        return self.scope.matrices and any(map(_is_a_mean, before)) and self.shape_of("1", ("ones", "number")) == "ones"
 
     def power(self, base: Node, exponent: Node) -> Term:
         if is_exponential(Node("^", (base, exponent))) and "e" not in self.scope.definitions:
@@ -108,6 +127,13 @@ class Elaborator(Arithmetic):
         if any(term.shape == (n, None) for term in terms):
             terms = tuple(term * kernel.ones if _is_a_mean(term) else term for term in terms)
         return super().added(terms)
+
+    def __call__(self, node: Node) -> Term:
+        if node.kind == "*" and node.text != "beside" and len(node.parts) == 2 and all(map(_is_bold, node.parts)):
+            first, second = map(self, node.parts)
+            is_a_dot_product = first.shape == second.shape and not first.shape[1]
+            return (first.T if is_a_dot_product and first.shape[0] else first) * second
+        return super().__call__(node)
 
     def other(self, node: Node) -> Term:
         match node.kind:
@@ -130,7 +156,11 @@ class Elaborator(Arithmetic):
                     whole = self(node.parts[0])
                 return self.entry(whole, [self.position(each) for each in node.name.scripts], node.name.scripts)
             case "matrix" | "()":
-                return self.matrix(node)
+                return self._along_the_data(self.matrix(node))
+            case "random":
+                return statistics.declared_variable(self, node)
+            case "quantile":
+                return critical.value(self, node)
             case "diff":
                 return self.derivative(node)
             case "at" if all(
@@ -142,6 +172,8 @@ class Elaborator(Arithmetic):
     def transposed(self, tree: Node) -> Term:
         if tree in (number(1), number(11)):
             return kernel.ones.T if tree == number(1) else kernel.ones * kernel.ones.T
+        if tree == named("p") and self.setting.counts_predictors and "p" not in self.scope.definitions:
+            return Named("p′", self.world.regression.size)
         term = self(tree)
         if term.shape == SCALAR and tree.name.scripts:  # the prime is a label, as in β₀′
             raise Unreadable("unknown_name", name=f"{tree.name}′")
@@ -168,15 +200,15 @@ class Elaborator(Arithmetic):
         first = self.world.predictor_index() if self.scope.setting and letter in self.setting.predictor_letters else ROW
         return first if letter == first.name else Index(letter, first.size, original=first)
 
-    def entry(self, whole: Term, positions: list[Position], scripts: tuple[str, ...] = ()) -> Term:
+    def entry(self, whole: Term, subscripts: list[Position], scripts: tuple[str, ...] = ()) -> Term:
         """An entry of a vector or a matrix. Rows are numbered from 1, and coefficients as the model numbers them."""
         sides = [side for side in whole.shape if side]
-        if len(sides) != len(positions):
-            raise kernel.IllFormed(f"{whole} does not have {len(positions)} subscripts.")
+        if len(sides) != len(subscripts):
+            raise kernel.IllFormed(f"{whole} does not have {len(subscripts)} subscripts.")
         first = self.world.regression.first
         places = [
             each - (1 if side == n or any(map(str.isdigit, scripts)) else first) if isinstance(each, int) else each
-            for each, side in zip(positions, sides, strict=True)
+            for each, side in zip(subscripts, sides, strict=True)
         ]
         return kernel.entry(whole if whole.shape[0] else whole.T, *places)
 
@@ -255,6 +287,17 @@ class Elaborator(Arithmetic):
         rows_ = [self._row(row) for row in node.parts]
         return kernel.above(*rows_) if rows_[1:] else rows_[0]
 
+    def _along_the_data(self, written: Term) -> Term:
+        """A side of a matrix that is written out may be that of the data given, if it is as long."""
+        lengths, found = {len(each.right.parts) for each in self.environment.columns}, written
+        for side, is_height in zip(written.shape, (True, False), strict=True):
+            places = positions(side)
+            if len(places) in lengths and self.shape_of("side", ("listed", "n")) == "n":
+                rows = Add(tuple(kernel.unit(n, at) * kernel.unit(place).T for at, place in enumerate(places)))
+                found = rows * found if is_height else found * rows.T
+                self.needs.append(eq(n, len(places)))
+        return written if found is written else Named("written", found, render.latex(written), render.text(written))
+
     def _row(self, row: Node) -> Term:
         if row.kind != "()" or (len(row.parts) > 1 and any(cell.kind in ("list", "=", "given") for cell in row.parts)):
             raise Unreadable("dots" if any(cell.kind == "list" for cell in row.walk()) else "misplaced")
@@ -263,7 +306,12 @@ class Elaborator(Arithmetic):
     def derivative(self, node: Node) -> Term:
         body, *variables = node.parts
         known = set(self.free)
-        term = self(body)
+        is_unknown = all(name in variables[0].names or not (name.accents or is_a_word(name)) for name in body.names)
+        term = (
+            self(body)
+            if is_unknown and not any(map(self.environment.definition, body.names))
+            else self.understood(body)
+        )
         if body.bare.kind == "name" and body.bare.name in self.free - known and body.bare not in variables:
             raise Unreadable("unknown_name", name=str(body.bare.name))
         for variable in variables:
@@ -295,6 +343,10 @@ class Elaborator(Arithmetic):
 
     def key(self, name: Name) -> str:
         return spelling(name, self.scope.bound)
+
+
+def _is_bold(tree: Node) -> bool:
+    return any(name.bold for name in tree.names)
 
 
 def _is_a_mean(term: Term) -> bool:

@@ -46,6 +46,7 @@ class Model:
         coefficients: Their names.
         estimates: Their estimates' names, if those are not the same with a hat.
         omitted: The rest of the response's mean.
+        has_blocks: Whether X is two blocks of columns, X₁ and X₂, with the coefficients β₁ and β₂.
     """
 
     regressors: tuple[Node, ...] | None = None
@@ -55,6 +56,7 @@ class Model:
     response: str = "y"
     error: str = "epsilon"
     intercept: bool = True
+    has_blocks: bool = False
 
     @staticmethod
     def usual(predictors: int | None, *, intercept: bool = True) -> Model:
@@ -89,14 +91,16 @@ class Environment:
         variance: Of each error, or their covariance matrix, if it is not σ².
         loss: What the estimates minimise, if it is not the sum of squared errors.
         stationary: Derivatives of a loss that have been set to zero.
-        values: Quantities that are given as numbers.
+        values: Quantities in figures: by = if they were given, and by ≈ if they were worked out.
         doubtful: Formulas that may have been meant as premises. A counterexample has to meet them too.
         doubts: `fit` or `errors`, where the text may have changed that part of the model in a way that was not read.
         unclear: Names that the text gives a meaning that was not read.
         properties: Of names that were called symmetric, independent, constant or the like.
-        open: `intercept` or `variance`, where it is not clear whether something that was said of it still holds.
+        open: `intercept`, `variance` or `model`, where it is not clear whether what was said of it still holds, and
+            `hats`, where a coefficient may stand for its estimate.
         has_model: Whether a formula with an error term has declared the model.
         point: The value of x that a sentence is about.
+        has_prose: Whether there are words, which may have introduced a name that no formula defines.
     """
 
     conventions: bool = True
@@ -118,7 +122,17 @@ class Environment:
     point: Node | None = None
     open: frozenset[str] = frozenset()
     has_model: bool = False
+    has_prose: bool = False
     passage: int = 0
+
+    @property
+    def columns(self) -> list[Link]:
+        """The values that are whole columns of data."""
+        return [
+            each
+            for each in self.values
+            if each.left.kind == "name" and each.right.kind == "()" and each.right.text == ""
+        ]
 
     def settling(self, **answers: str) -> Environment:
         return replace(self, settled={**self.settled, **answers})

@@ -60,7 +60,7 @@ def _by_hand(values: Mapping[str, Any], statement: Statement) -> dict[str, Any]:
 
 
 def calculated(read: Verdict, statement: Statement, calculation: Calculation) -> Verdict:
-    given = tuple(map(render.text, statement.values))
+    given = tuple(map(render.text, statement.given))
     if calculation.outcome == "carried":
         return replace(read, why=Message("carried"))
     if calculation.outcome != "wrong":
@@ -72,7 +72,7 @@ def calculated(read: Verdict, statement: Statement, calculation: Calculation) ->
         )
     if statement.cautions:
         return replace(read, why=statement.cautions[0])
-    values = {render.text(each.left): kernel.evaluate(each.right) for each in statement.values} | dict(statement.data)
+    values = {render.text(each.left): kernel.evaluate(each.right) for each in statement.given} | dict(statement.data)
     left, right = (_decimal(side) for side in (calculation.left, calculation.right))
     data = ", ".join(f"{name} = {render.value_text(_decimal(value))}" for name, value in values.items())
     why = Message(
@@ -89,4 +89,6 @@ def calculated(read: Verdict, statement: Statement, calculation: Calculation) ->
 
 
 def _decimal(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_decimal, value))
     return float(value) if isinstance(value, Fraction) and value.denominator > 12 else value

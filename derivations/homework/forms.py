@@ -11,12 +11,15 @@ from derivations.notation.tree import BLANK, Link, Name, Node, joined, named, no
 from derivations.render.names import GREEK
 
 from .environment import ONE, Environment, Model
+from .extra_squares import is_extra
 from .preludes import prelude
 from .settings import OF_A_LINE
 from .vocabulary import is_index, letter, usual
 
-_ERRORS = ("epsilon", "u", "e")
-_PRIMITIVE = re.compile(r"[XnNpIh]|sigma|ONES|(beta|beta_hat|x|y|y_hat|e|epsilon)(_[#.\d]+)?|[rS]_?[1-5y]{2}")
+_ERRORS = ("epsilon", "u", "e", "U")
+_PRIMITIVE = re.compile(
+    r"[XnNpIh]|sigma|ONES|(beta|beta_hat|x|y|y_hat|e|epsilon)(_[#.\d]+)?|[rS]_?[1-5y]{2}|R_y\d+[|.]\d+"
+)
 
 
 def is_usual(name: Name, environment: Environment) -> bool:
@@ -37,11 +40,11 @@ def _has_index(name: Name) -> bool:
     return any(map(is_index, name.scripts))
 
 
-def _signed_terms(tree: Node, minus: bool = False) -> list[tuple[bool, Node]]:
+def signed_terms(tree: Node, minus: bool = False) -> list[tuple[bool, Node]]:
     bare = tree.bare
     if bare.kind == "-":
-        return _signed_terms(bare.parts[0], not minus)
-    return [each for part in bare.parts for each in _signed_terms(part, minus)] if bare.kind == "+" else [(minus, bare)]
+        return signed_terms(bare.parts[0], not minus)
+    return [each for part in bare.parts for each in signed_terms(part, minus)] if bare.kind == "+" else [(minus, bare)]
 
 
 def _is_general(term: Node) -> bool:
@@ -51,6 +54,13 @@ def _is_general(term: Node) -> bool:
         return len(keys) == 2 and not keys.isdisjoint({"beta_#", "beta_hat_#"})
     has_matrix = any(each.kind == "'" or each.name.bold for each in term.walk()) or term.operands("*")[0] == named("X")
     return has_matrix and len(keys) == 2 and bool(keys & {"beta", "beta_hat"}) and bool(keys & {"X", "x", "x_#"})
+
+
+def _block(term: Node) -> str | None:
+    """The number of a term such as X₁β₁."""
+    names = [each.name for each in term.operands("*")]
+    is_a_block = [name.stem for name in names] == ["X", "beta"] and names[0].scripts == names[1].scripts
+    return "".join(names[0].scripts) if is_a_block else None
 
 
 def _coefficient_and_regressor(term: Node, environment: Environment) -> tuple[Name, Node] | None:
@@ -84,6 +94,8 @@ def _in_row(tree: Node) -> Node:
 
 def linear_model(terms: Sequence[Node], environment: Environment) -> Model | None:
     """The model whose mean is a sum of terms. Where some coefficients are βs, the terms of others are not fitted."""
+    if {_block(term) for term in terms} == {"1", "2"}:
+        return Model(has_blocks=True)
     if any(map(_is_general, terms)):
         intercepts = ("beta_0", "beta_hat_0", "alpha")
         others = tuple(term for term in terms if not _is_general(term) and usual(term.name) not in intercepts)
@@ -140,7 +152,7 @@ def model_form(link: Link, environment: Environment) -> ModelForm | None:
         return None
     if is_law and link.right.text not in ("N", "any"):
         return ModelForm(None, "law") if is_response and not name.accents and link.problem else None
-    signed = _signed_terms(link.right.parts[0] if is_law else link.right)
+    signed = signed_terms(link.right.parts[0] if is_law else link.right)
     errors = [term for _, term in signed if term.kind == "name" and term.name.stem in _ERRORS and not term.name.accents]
     terms = [term for _, term in signed if term not in errors]
     is_column = name.scripts and not letter(name).scripts and (errors or is_law or is_mean)
@@ -161,7 +173,9 @@ def model_form(link: Link, environment: Environment) -> ModelForm | None:
         is_estimated = found and found.regressors and (has_estimates(terms) or found.coefficients[-1].stem != "beta")
         return ModelForm(_behind(found) if is_estimated else found, "fitted") if found else None
     is_residual = not errors or errors[0].name.stem == "e" or environment.model
-    if any(each.accents for each in link.right.names) or (is_residual and (has_estimates(terms) or _is_xb(terms))):
+    if any(set(each.accents) - {"bar"} or (each.accents and each.stem not in "xXzZ") for each in link.right.names) or (
+        is_residual and (has_estimates(terms) or _is_xb(terms))
+    ):
         return None
     kind = "law" if is_law else "mean" if is_mean else "response" if errors else "line"
     found = (
@@ -179,6 +193,14 @@ def model_form(link: Link, environment: Environment) -> ModelForm | None:
     return ModelForm(replace(found, response=name.stem.lower() if name.stem in "XY" else name.stem, error=error), kind)  # type: ignore[arg-type]
 
 
+def is_another_model(link: Link) -> bool:
+    """Whether a formula has some function of the response on its left, and coefficients and an error on its right."""
+    left, right = ({name.stem.lower() for name in side.names} for side in (link.left, link.right))
+    has_moments = any(each.calls("E", "var", "cov") or each.kind == "Σ" for each in link.walk())
+    is_plain = not has_moments and not has_estimates([link.left, link.right]) and "y" not in right
+    return link.relation == "=" and left == {"y"} and "epsilon" in right and len(right) > 2 and is_plain
+
+
 def _with_indices(term: Node, response: Name) -> Node:
     """With i, j and k for the response's indices."""
     letters = dict(zip(response.scripts, "ijk", strict=False))
@@ -194,7 +216,7 @@ def _is_xb(terms: Sequence[Node]) -> bool:
 def model_of_loss(loss: Node, environment: Environment) -> Model | None:
     """The model whose errors a loss squares."""
     for each in environment.unfolded([loss]):
-        signed = _signed_terms(each) if each.kind == "+" else []
+        signed = signed_terms(each) if each.kind == "+" else []
         responses = [pair for pair in signed if pair[1].kind == "name" and usual(pair[1].name) in ("y", "y_#")]
         terms = [term for minus, term in signed if responses and minus != responses[0][0]]
         if terms and len(terms) == len(signed) - 1 and (found := linear_model(terms, environment)):
@@ -251,20 +273,36 @@ def is_usual_variance(tree: Node) -> bool:
     return not others and factor.kind == "^" and usual(factor.parts[0].name) == "sigma" and factor.parts[1] == number(2)
 
 
+def grid(tree: Node) -> list[list[Node]]:
+    """The rows of a matrix or a list that is written out in figures. Anything else has none."""
+    if tree.kind == "'":
+        return [list(row) for row in zip(*grid(tree.parts[0]), strict=True)]
+    tree = tree.bare
+    rows = [list(row.parts) for row in (tree.parts if tree.kind == "matrix" else [tree] if tree.kind == "()" else [])]
+    is_whole = len({len(row) for row in rows}) == 1 and not any(each.kind in ("dots", "list") for each in tree.walk())
+    return rows if is_whole and rows[0] and not tree.names else []
+
+
 def is_value(link: Link) -> bool:
-    """Whether a formula gives a number, or a column of them, to something that data would tell."""
+    """Whether a formula gives figures for something that data would tell."""
     left, right = link.left.bare, link.right.bare
     if link.relation not in ("=", "≈") or link.problem or right.names:
         return False
-    if right.kind == "()":
-        is_list = all(part.kind in ("number", "-") for part in right.parts)
-        return left.kind == "name" and left.name.stem in "xXyYwz" and not left.name.accents and is_list
-    if any(each.kind in ("matrix", "'", "dots") for each in right.walk()):
+    if any(each.kind in ("dots", "±") for each in right.walk()):
         return False
+    if any(map(grid, right.walk())):  # X′X, X′y, their like, or the estimates
+        keys = {usual(name) for name in left.names}
+        return keys in ({"b"}, {"beta_hat"}) or (left.kind != "name" and "X" in keys and keys <= {"X", "y"})
     if left.kind == "Σ" or left.calls("sum"):
         is_raw = all(name.stem in "xXyY" and "hat" not in name.accents for name in left.names)
         return is_raw or (right != number(0) and all(name.stem in "xXyYe" for name in left.names))
-    inner = left.parts[0].bare if left.kind == "^" or left.calls("se", "sd_hat") else left
+    if (
+        left.kind == "quantile"
+        or is_extra(left)
+        or (left.kind == "*" and {usual(name) for name in left.names} == {"y"})
+    ):
+        return True
+    inner = left.parts[0].bare if left.kind == "^" or left.calls("se", "sd_hat", "var_hat") else left
     is_row = _has_index(inner.name) or usual(inner.name) in ("x", "y", "X", "e", "y_hat", "epsilon")
     return inner.kind == "name" and not is_row and inner.name.stem != "epsilon"
 

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from derivations import kernel
-from derivations.kernel import Named, Term, column, exp, n, pi, sqrt, symbol, total
+from derivations.kernel import Named, Term, exp, n, pi, sqrt, symbol
 from derivations.kernel.special import normal_cdf
-from derivations.kernel.terms import ONE, SCALAR, Add
+from derivations.kernel.terms import SCALAR
 from derivations.messages import Unreadable
 from derivations.notation.terms import arguments, expit
 from derivations.notation.tree import BLANK, Node, named, node, number
 
-from . import names, statistics
+from . import extra_squares, names, statistics
 from .environment import Definition
 from .preludes import prelude
 from .regression import Listed
@@ -86,14 +86,18 @@ def applied(read: Elaborator, call: Node) -> Term:
     own = read.scope.definitions.get(spelling(name, read.scope.bound))
     if own is None and key in ("N", "phi", "f") and len(values) == 1 and given and len(given[0].parts) == 2:
         return _normal_density(*map(read, (values[0], *given[0].parts)))
-    if own is None and key in ("SSR", "SSE") and all(usual(each.name)[:2] == "x_" for each in values):
-        return _extra_squares(read, key, values, list(given[0].parts) if given else [])
+    if own is None and extra_squares.is_extra(call):
+        return extra_squares.extra(read, call)
     if own is None and key in ("D", "SSE") and read.scope.setting:  # the squared error of some coefficients
         own = replace(prelude("regression")["D"], name=name)
     if own is None:
         if key == "Phi" and len(values) == 1 and not given:
             return normal_cdf(read(values[0]))
-        if key == "sigma" and len(values) == 1 and read.setting.probability:
+        if (
+            key in ("sigma", "Lambda")
+            and len(values) == 1
+            and (read.setting.probability or "fit" in read.environment.doubts)
+        ):
             return expit(read(values[0]))
         raise Unreadable("unknown_function", name=str(name))
     if not all(part.kind in ("name", "list", "^") for each in given for part in each.parts):
@@ -133,23 +137,3 @@ def _normal_density(value: Term, mean: Term, variance: Term) -> Term:
         spread = (value - mean).T * kernel.inverse(variance) * (value - mean)
         return exp(-spread / 2) / sqrt((2 * pi) ** size * kernel.determinant(variance))
     return exp(-((value - mean) ** 2) / (2 * variance)) / sqrt(2 * pi * variance)
-
-
-def _extra_squares(read: Elaborator, key: str, added: list[Node], earlier: list[Node]) -> Term:
-    """SSR(X₂ | X₁) is what X₂ takes from the squared error of the fit to X₁."""
-    y = read.world.response
-
-    def squared_error(predictors: list[Node]) -> Term:
-        columns = [ONE, *(column(f"x{each.name.scripts[-1]}") for each in predictors)]
-        if not predictors:
-            return total((y - kernel.mean(y)) ** 2)
-        fit = Listed(y, columns, [f"beta{j}" for j in range(len(columns))], 0)
-        read.needs += fit.fit_needs
-        return total((y - Add(tuple(fit.estimate(j) * each for j, each in enumerate(columns)))) ** 2)
-
-    read.uses.add("fit")
-    left = squared_error([*earlier, *added])
-    labels = "|".join(",".join(f"X{each.name.scripts[-1]}" for each in part) for part in (added, earlier) if part)
-    return Named(
-        key, left if key == "SSE" else squared_error(earlier) - left, rf"\mathrm{{{key}}}({labels})", f"{key}({labels})"
-    )

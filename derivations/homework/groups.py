@@ -46,6 +46,10 @@ class Groups:
             return self.indices[self.letters.index(letter)]
         return Index(letter, self.indices[0].size, original=self.indices[0])
 
+    def at(self, position: Index | int, place: int) -> Index:
+        """The index that a subscript in some place stands for. A number counts from 1."""
+        return position if isinstance(position, Index) else Index.at(self.indices[place].size, position - 1)
+
     def count(self, name: Name) -> Term | None:
         """The number of groups, of members or of observations, if the name is one."""
         place = self.counts.get(str(name))
@@ -53,7 +57,7 @@ class Groups:
             return self.indices[place].size
         if str(name) in ("n", "N", "n_T", "n_.", "n_.."):
             return self.rows
-        return self.indices[0].size if name in map(Name, "akgr") and "a" in self.counts else None
+        return self.indices[0].size if name in map(Name, "akgrcmIt") and "a" in self.counts else None
 
     def size(self, group: Index) -> Term:
         members = self.indices[1].size
@@ -76,7 +80,8 @@ class Groups:
         value = replace(self.response, indices=tuple(indices))
         if not over:
             return value
-        return named("y_bar", total(value, *over) / total(ONE, *over)) if averaged else total(value, *over)
+        numbers = "".join(each.name for each in given if each and not each.is_running)
+        return named(f"y{numbers}_bar", total(value, *over) / total(ONE, *over)) if averaged else total(value, *over)
 
 
 def _is_a_size(name: Name) -> bool:

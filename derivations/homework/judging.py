@@ -26,6 +26,7 @@ from derivations.notation.tree import Link
 from . import evidence
 from .arithmetic import Calculation, calculate, follows_from_values
 from .cautions import has_figures, may_be_particular
+from .forms import grid
 from .premises import symbols_in
 from .settings import Setting
 from .slips import repairs
@@ -35,6 +36,7 @@ from .verdict import Verdict
 # Questions with no documented answer. Under the others, a proof of the documented reading is enough.
 _EVEN = frozenset({"model", "intercept", "variance"})
 _NEGATED: dict[str, Any] = {"=": "!=", "!=": "=", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_WEAKENED: dict[str, Any] = {"<": "<=", ">": ">="}
 _OF_KNOWN_SHAPE = frozenset({"X", "y", "H", "I", "beta", "beta_hat", "b", "e", "epsilon", "sigma", "y_hat"})
 MAX_REPAIRS, MAX_PROOFS = 700, 12
 
@@ -70,11 +72,13 @@ def judge(claim: Claim, *, explain: bool = True) -> Finding:
     found = _judged(claim, first)
     for other in others if found.verdict.status != "undecided" else ():
         differences = {key: value for key, value in other.meanings.items() if first.meanings.get(key) != value}
-        if found.verdict and _EVEN.isdisjoint(differences):
+        if found.verdict and (_EVEN - (claim.environment.open & {"model"})).isdisjoint(differences):
             continue
         if (second := _judged(claim, other).verdict).status != found.verdict.status:
             question = next(iter(differences), "model")
-            verdict = found.verdict.set_aside("undecided", Message(f"ambiguous_{question}"))
+            verdict = found.verdict.set_aside(
+                "undecided", Message(f"ambiguous_{'fitted' if question == 'hats' else question}")
+            )
             return Finding(verdict, differences if second else {}, found.rests_on)
     if explain and found.verdict.status == "refuted":
         return replace(
@@ -85,7 +89,15 @@ def judge(claim: Claim, *, explain: bool = True) -> Finding:
 
 def reading(claim: Claim) -> Verdict:
     """An undecided verdict that shows how a formula is read, or says why it cannot be."""
-    plain = replace(claim.environment, conventions=True, premises=(), stationary=(), values=(), doubtful=(), point=None)
+    plain = replace(
+        claim.environment,
+        conventions=True,
+        premises=(),
+        stationary=(),
+        values=tuple(claim.environment.columns),
+        doubtful=(),
+        point=None,
+    )
     try:
         shown = statements(replace(claim, environment=plain))[0].shown
     except Unreadable as error:
@@ -158,10 +170,12 @@ def _decide(statement: Statement, *extra: Relation) -> Judgement:
 
 
 def _decided(claim: Claim, statement: Statement, read: Verdict) -> Verdict:
+    if any(map(grid, claim.link.walk())) and has_figures(claim.link) and not claim.environment.conventions:
+        return replace(read, why=Message("particular_data"))
     judgement = _decide(statement)
     if judgement.status != "proved" and statement.values:  # what holds for all data holds for those given
         if follows_from_values(statement):
-            return replace(read, status="proved", conditions=tuple(map(render.text, statement.values)))
+            return replace(read, status="proved", conditions=tuple(map(render.text, statement.given)))
         if has_figures(claim.link):
             return replace(read, why=Message("particular_data"))
         judgement = _decide(statement, *statement.values)
@@ -184,11 +198,15 @@ def _about_particular_data(claim: Claim, statement: Statement) -> Message | None
     environment, relation = claim.environment, statement.claim
     if claim.link.relation == "≈":
         return Message("approximation")
+    if isinstance(relation, Relation) and relation.operator in _WEAKENED and claim.link.right.names:
+        weaker = replace(relation, operator=_WEAKENED[relation.operator])
+        if not environment.conventions and kernel.proves(weaker, statement.assuming):
+            return Message("strict")
     if (environment.conventions and not environment.values) or not may_be_particular(claim.link):
         return None
     if isinstance(relation, Relation) and relation.difference.shape == SCALAR:
         opposite = replace(relation, operator=_NEGATED[relation.operator])
-        if _decide(replace(statement, claim=opposite)).status == "proved":
+        if kernel.proves(opposite, statement.assuming):
             return None
     return Message("particular_data")
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from derivations import kernel
 from derivations.kernel import ROW, Index, Named, Symbol, Term, column, count, n, sqrt, symbol
-from derivations.messages import Unreadable
+from derivations.messages import Message, Unreadable
+from derivations.notation.spellings import function_named
 from derivations.notation.tree import Name
-from derivations.render.names import GREEK
 
-from .vocabulary import is_index, spelling, usual
+from .vocabulary import is_a_word, is_index, spelling, usual
 from .world import label, moved
 
 if TYPE_CHECKING:
@@ -50,9 +50,10 @@ def free(read: Elaborator, name: Name) -> Term | None:
     """A letter with as few dimensions as its place allows."""
     scripts = indices(read, name)
     plain = replace(name, scripts=tuple(each for each in name.scripts if each not in scripts))
-    is_letter = len(name.stem) == 1 or name.stem in (*GREEK, "ell")
-    if name.accents or not is_letter or name.stem in (*"yYEij", *read.scope.bound):
+    is_plain = not (name.accents or is_a_word(name) or name.stem in "yY")
+    if name.stem in (*"Eij", *read.scope.bound) or not (is_plain or _may_be_unknown(read, name)):
         return None
+    read.cautions += [] if is_plain else [Message("no_meaning", name=str(name))]
     spelt, positions = label(plain), [read.position(each) for each in scripts]
     if read.setting.table and spelt in ("a", "b", "c", "d"):
         read.needs.append(symbol(spelt) > 0)
@@ -67,15 +68,27 @@ def free(read: Elaborator, name: Name) -> Term | None:
         return _positive_root(name, Symbol(spelt, rows) if rows else symbol(f"{spelt}{positions[0]}"))
     if read.scope.matrices and name.stem[0].isupper():
         return Named("W", kernel.diagonal(column("w"))) if spelt == "W" else _matrix(read, plain)
-    is_column = f"{spelling(plain)}_#" in read.setting.keys or spelt in COLUMNS
+    is_column = f"{spelling(plain)}_#" in read.setting.keys or spelt in COLUMNS or name.stem in "yY"
     if not read.scope.matrices or (is_column and read.scope.row):
         is_column = is_column and bool(read.scope.row or not read.setting.probability)
         return in_row(read, name, column(spelt)) if is_column else _positive_root(name, symbol(spelt))
-    is_vector = is_column or name.bold or usual(name) in read.setting.transposed
+    is_vector = (
+        is_column
+        or name.bold
+        or (name.stem in ("x", "beta") and not name.scripts)
+        or usual(name) in read.setting.transposed
+    )
     which = read.choices.shape(spelt, SIDES if is_vector else ("number", *SIDES))
     if which == "number":
         return _positive_root(name, symbol(spelt))
     return in_row(read, name, column(spelt)) if is_column and which == "n" else kernel.vector(spelt, side(read, which))
+
+
+def _may_be_unknown(read: Elaborator, name: Name) -> bool:
+    """Words may have introduced β̃ or TP. What holds whatever it is holds for it, if its place shows its shape."""
+    is_summed = read.scope.row is not None and not indices(read, name) and (is_a_word(name) or name.stem in "xXzuvw")
+    has_no_shape = is_a_word(name) and (read.scope.matrices or function_named(name.stem))
+    return read.environment.has_prose and not (read.needs_meanings or is_summed or has_no_shape)
 
 
 def _positive_root(name: Name, variable: Symbol) -> Term:

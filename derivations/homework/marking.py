@@ -7,7 +7,7 @@ from dataclasses import replace
 from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node
 
-from . import declarations, definitions, forms, stationarity
+from . import compounds, declarations, definitions, figures, forms, standard, stationarity, variables
 from .judging import Finding
 from .sentences import Step
 from .settings import Setting
@@ -20,12 +20,19 @@ RULES = (
     declarations.denial,
     declarations.description,
     declarations.hypothesis,
+    declarations.decision_rule,
+    variables.declaration,
     declarations.errors,
+    declarations.blocks,
     declarations.model,
     stationarity.set_to_zero,
+    stationarity.minimiser,
     definitions.unreadable,
     declarations.counts,
-    declarations.value,
+    figures.data,
+    figures.value,
+    standard.estimator,
+    standard.quantity,
     definitions.definition,
     declarations.premise,
 )
@@ -36,18 +43,16 @@ _LASTING_ANSWERS = ("sigma_hat", "MSE", "divisor", "se")
 
 def mark(work: Work, step: Step) -> Verdict:
     """The verdict on one relation. A declaration changes how the later ones are read."""
-    found = next((found for rule in RULES if (found := rule(work, step)) is not None), None)
-    verdict = (
-        _checked(work, step)
-        if found is None
-        else found
-        if isinstance(found, Verdict)
-        else _concluded(work, step, found)
-    )
+    verdicts = [_by_the_rules(work, part) for part in compounds.parts(work, step) or [step]]
+    verdict = weakest(verdicts)
+    if verdicts[1:] and verdict.status in ("proved", "assumed"):
+        readings, latex = zip(*((each.reading, each.latex) for each in verdicts), strict=True)
+        verdict = replace(verdict, reading=", ".join(readings), latex=r",\quad ".join(latex))
     work.has_missed |= verdict.status == "undecided"
     work.last_proved = step.link if verdict else None
     if step.link is step.chain[-1]:
         stationarity.note_derivative(work, step)
+        figures.carry(work, step, verdict)
     return replace(verdict, source=step.source, line=step.link.line)
 
 
@@ -60,12 +65,15 @@ def skip(work: Work, step: Step, why: Message) -> Verdict:
     return Verdict("undecided", step.source, why=why, line=step.link.line)
 
 
+def _by_the_rules(work: Work, step: Step) -> Verdict:
+    found = next((found for rule in RULES if (found := rule(work, step)) is not None), None)
+    if isinstance(found, Verdict):
+        return found
+    return _checked(work, step) if found is None else _concluded(work, step, found)
+
+
 def _checked(work: Work, step: Step) -> Verdict:
     link = step.link
-    if link.relation == "∈" and link.right.kind == "()" and len(link.right.parts) == 2:
-        (low, high), below = link.right.parts, "<=" if link.right.text == "[" else "<"
-        bounds = (Link(low, below, link.left, link.line), Link(link.left, below, high, link.line))
-        return weakest([_checked(work, replace(step, link=each, chain=bounds)) for each in bounds])
     defined = work.local.definition(link.left.name) if "so" in step.cues and not step.chain[1:] else None
     is_restated = link.relation == "=" and defined and defined.body.bare == link.right.bare
     if is_restated or any(_says_the_same(link, premise) for premise in work.local.premises):
@@ -105,6 +113,8 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     work.has_checked = True
     if found.settles.keys() == {"fitted"} and subject.name.stem and "so" not in step.cues:
         return verdict.set_aside("assumed", Message("assumed_free_fit"))
+    if Message("estimates") in verdict.remarks and not work.local.conventions:  # so later lines may leave hats off too
+        work.add(open=["hats"])
     for question in found.settles.keys() & _LASTING_ANSWERS if subject.kind != "blank" else ():
         work.settle(question, found.settles[question])
 
@@ -112,6 +122,8 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     is_a_formula = step.role == "iffy" and subject.kind == "name" and Name("n") in step.link.right.names
     may_be_premise = step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula))
     may_be_definition = usual(subject.name) in _REUSED and not (work.local.conventions or _is_of_the_fit(work, step))
+    may_be_definition = may_be_definition and not (found.is_calculated and subject.name == Name("r"))
+    may_be_definition = may_be_definition or ("qualified" in step.cues and step.link is step.chain[0])
     # After a line that we could not follow, a false line is wrong only if it looks like a slip in what we did follow.
     carries_on = work.last_proved is not None and work.last_proved.right == step.link.left
     is_arithmetic = not step.link.names and bool(step.link.left.parts or step.link.right.parts)
@@ -120,6 +132,7 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     excuses = {
         "may_be_a_premise": may_be_premise,
         "may_be_a_definition": may_be_definition,
+        "joined_by_words": "worded" in step.cues,
         "resumed": "resumed" in step.cues,
         "doubt_data": "conditional" in step.cues and not is_at_minimum and not found.is_calculated,
         "missed": work.has_missed and not (is_a_slip or work.local.conventions),
@@ -148,4 +161,10 @@ def _is_of_the_fit(work: Work, step: Step) -> bool:
     keys = Setting([step.link.right], work.local).keys
     if usual(step.link.left.name) in ("H", "h_#"):
         return keys <= {"X", "x_bar", "x_#", "n", "SSXX"} and "fit" not in work.local.doubts and not work.local.loss
+    right = step.link.right.bare
+    top = right.parts[0].bare if right.kind == "/" else right
+    if usual(step.link.left.name) == "t" and any(usual(name).startswith("beta_hat") for name in top.names):
+        return usual(top.name) == "beta_hat_1"  # any other tests another coefficient, or another value
+    if usual(step.link.left.name) == "F" and any(each.kind == "apply" for each in right.walk()):
+        return False
     return any(key.startswith(_OF_THE_FIT) for key in keys)

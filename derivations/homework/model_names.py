@@ -16,6 +16,7 @@ from . import statistics
 from .environment import Model
 from .groups import Groups
 from .letters import SIDES, free, in_row, indices, side
+from .regression import Partitioned
 from .vocabulary import is_index, usual
 from .world import NEW_ERROR, SIGMA, VARIANCE
 
@@ -33,7 +34,7 @@ def of_the_model(read: Elaborator, name: Name) -> Term | None:
         return world.estimate(found[0]) if found[1] else world.coefficient(found[0])
     if re.fullmatch(r"beta(_hat)?(_[\d#])?|b|alpha", key):
         return _coefficient(read, name, key)
-    is_plain = not name.accents and len(name.scripts) == len(scripts) <= 1
+    is_plain = not name.accents and len(name.scripts) == len(scripts) <= 1 and key != "y_(#)"
     errors = {
         "epsilon",
         *([declared.error] if declared and setting else []),
@@ -45,6 +46,8 @@ def of_the_model(read: Elaborator, name: Name) -> Term | None:
     response = world.response.name
     if is_plain and (name.stem.lower() == "y" or name.stem in (response, response.upper())):
         return in_row(read, name, world.response)
+    if key in ("x_(#)", "y_(#)") and read.scope.matrices:
+        return _without_a_row(read, name)
     if key in ("y_hat", "y_hat_#"):
         return in_row(read, name, read.once(("fitted",), world.fitted))
     if key in ("x_0", "y_0", "y_hat_0", "epsilon_0"):
@@ -59,6 +62,7 @@ def _coefficient(read: Elaborator, name: Name, key: str) -> Term | None:
     value = world.estimate if key.startswith("beta_hat") or key == "b" else world.coefficient
     if key == "b":
         is_estimate = not keys.isdisjoint({"X", "H", "beta", "e"}) and keys.isdisjoint({*"ABC", "beta_hat"})
+        is_estimate = is_estimate or (keys == {"b"} and bool(read.environment.values))
         return value(None) if read.scope.matrices and is_estimate else None
     if key == "alpha":
         is_intercept = not keys.isdisjoint({"beta", "beta_hat", "beta_hat_0"}) and "beta_0" not in keys
@@ -72,7 +76,11 @@ def _predictor(read: Elaborator, name: Name, key: str) -> Term | None:
     world, setting = read.world, read.scope.setting
     if key == "X" and read.scope.matrices:
         return world.regression.X
-    if name.stem == "X" and key[2:].isdigit() and setting and setting.matrices:  # a block of a partitioned X
+    if name.stem == "X" and key in ("x_1", "x_2") and read.setting.blocks:
+        is_declared = read.environment.conventions or (read.environment.model or Model()).has_blocks
+        read.cautions += [] if is_declared else [Message("unclear_name", name=str(name))]
+        return world.regression.regressor(int(key[2:]))
+    if name.stem == "X" and key[2:].isdigit() and setting and setting.matrices:
         return free(read, name)
     positions = [read.position(each) for each in name.scripts]
     rows = [each for each in positions if isinstance(each, Index) and each.size == n]
@@ -86,7 +94,7 @@ def _predictor(read: Elaborator, name: Name, key: str) -> Term | None:
         return row.T if shape == "row" else row
     if key == "x" and setting and setting.matrices and not read.scope.row:
         varied = any(each.kind == "diff" and tree.named(name) in each.parts[1:] for each in setting.nodes)
-        if varied or read.choices.shape("x", ("rows", "coefficients")) == "coefficients":
+        if varied or read.choices.shape("length of x", ("rows", "coefficients")) == "coefficients":
             return free(read, replace(name, bold=True))
     if world.model.regressors is None:
         return in_row(read, row_name, world.regression.regressor(others[0] if others else 1))
@@ -101,6 +109,13 @@ def _predictor(read: Elaborator, name: Name, key: str) -> Term | None:
     ):
         read.free.add(name)
     return in_row(read, row_name, column("x" if not others or is_only else f"x{others[0]}"))
+
+
+def _without_a_row(read: Elaborator, name: Name) -> Term:
+    """X or y with zeros in one row, which in their products is as if it were left out."""
+    row, world = kernel.unit(read.index(name.scripts[0].strip("()"))), read.world
+    whole = world.regression.X if name.stem in "xX" else world.vector(world.response)
+    return Named(f"{name.stem}_del", whole - row * row.T * whole)
 
 
 def _new_row(read: Elaborator, name: Name, key: str) -> Term:
@@ -135,6 +150,8 @@ def _constant(read: Elaborator, name: Name, key: str) -> Term | None:
         read.needs += [n >= world.regression.size] if setting.keys <= {"n", key} else []
         read.notes += [Message(f"counts_{counted}", letter=key)] if key == "k" or counted != "predictors" else []
         return value if isinstance(value, Symbol) and key == "p" else Named(key, value)
+    if key in ("p_1", "p_2", "k_1", "k_2") and setting.blocks and isinstance(world.regression, Partitioned):
+        return world.regression.widths[key[-1] == "2"]
     if key == "sigma":
         read.needs.append(VARIANCE > 0)
         return SIGMA
@@ -143,7 +160,8 @@ def _constant(read: Elaborator, name: Name, key: str) -> Term | None:
     if key == "I":
         return kernel.identity(side(read, _side_of_identity(read, name)))
     if key == "delta_##":
-        return kernel.kronecker(*map(read.position, name.scripts))  # type: ignore[arg-type]
+        first, second = map(read.position, name.scripts)
+        return kernel.kronecker(first, second) if isinstance(first, Index) and isinstance(second, Index) else None
     return ones if key == "ONES" else None
 
 
@@ -165,8 +183,10 @@ def _side_of_identity(read: Elaborator, name: Name) -> str:
 def of_groups(read: Elaborator, groups: Groups, name: Name) -> Term | None:
     """The counts, the responses and the errors of a layout in groups, with their means and totals."""
     key = usual(name, read.scope.bound)
-    if key in ("n_#", "N_#") and isinstance(group := read.position(name.scripts[0]), Index):
-        return groups.size(group)
+    if re.fullmatch(r"[nN]_[#1-9]", key):
+        return groups.size(groups.at(read.position(name.scripts[0]), 0))
+    if re.fullmatch(r"(mu|alpha|tau)_[1-9]", key):
+        return column(name.stem, groups.at(read.position(name.scripts[0]), 0))
     if name.stem == "K" and read.scope.setting is None:
         return groups.indices[0].size
     if key == "sigma":
@@ -175,12 +195,10 @@ def of_groups(read: Elaborator, groups: Groups, name: Name) -> Term | None:
     if not (name.stem in "yY" or is_error) or "hat" in name.accents:
         return groups.count(name)
     places = groups.places(name) if read.scope.setting else name.scripts
-    if len(places) != len(groups.indices) or not all(each == "." or is_index(each) for each in places):
+    if len(places) != len(groups.indices) or not all(each in ".123456789" or is_index(each) for each in places):
         return None
-    given = [None if each == "." else read.position(each) for each in places]
-    found = groups.observed(
-        [each if isinstance(each, Index) else None for each in given], averaged="bar" in name.accents
-    )
+    given = [None if each == "." else groups.at(read.position(each), at) for at, each in enumerate(places)]
+    found = groups.observed(given, averaged="bar" in name.accents)
     if not is_error:
         return found
     errors = read.world.with_response(found, "epsilon", groups.response - read.world.mean())

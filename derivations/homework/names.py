@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING
 from derivations import kernel
 from derivations.kernel import ROW, Index, Named, Symbol, Term, n, ones, sqrt
 from derivations.kernel.terms import SCALAR
-from derivations.messages import Unreadable
+from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Name
 
-from . import statistics
+from . import extra_squares, statistics
 from .environment import OF_THE_FIT, Definition
 from .letters import free, in_row, indices
 from .model_names import of_groups, of_the_model
 from .preludes import QUESTIONS, prelude
 from .scope import Position, Scope
-from .vocabulary import is_index, usual
+from .vocabulary import is_a_labelled_estimate, is_index, numbered_row, usual
 from .world import label
 
 if TYPE_CHECKING:
@@ -33,7 +33,8 @@ def meaning(read: Elaborator, name: Name) -> Term:
     is_shifted = not {*"ijt", *read.scope.bound}.isdisjoint(re.findall(r"[A-Za-z]+", arithmetic))
     if is_shifted and read.key(name) not in read.scope.definitions:  # xᵢ₋₁ changes with i, and the rows have no order
         raise Unreadable("unknown_name", name=str(name))
-    sources = (_own, _in_groups, free) if read.world.groups else (_own, of_the_model, _usual, _mean, free)
+    of_a_regression = (_least_squares, _own, _of_one_row, of_the_model, _usual, _mean, free)
+    sources = (_own, _in_groups, free) if read.world.groups else of_a_regression
     for source in sources:
         if (found := source(read, name)) is not None:
             return found
@@ -80,6 +81,8 @@ def _looked_up(read: Elaborator, name: Name, definitions: Mapping[str, Definitio
         stem = key.rstrip("#").rstrip("_")
         if not scripts and (indexed := definitions.get(f"{key}_#") or definitions.get(f"{key}#")):
             is_of_rows = "i" in indexed.name.scripts or indexed.earlier is not None
+            if "i" not in indexed.name.scripts and any("i" in each.scripts for each in indexed.body.names):
+                raise Unreadable("unknown_name", name=str(name))  # its own i would be taken for the row
             return in_row(read, name, at(indexed, [ROW])) if is_of_rows and key not in ("D", "s") else None
         if scripts and stem in definitions and (definitions[stem].earlier is not None or stem in ("M", "J")):
             positions = [read.position(each) for each in scripts]
@@ -92,6 +95,18 @@ def _looked_up(read: Elaborator, name: Name, definitions: Mapping[str, Definitio
         if numbered != key and numbered in definitions and "j" in definitions[numbered].name.scripts[-1:]:
             return at(definitions[numbered], [*map(read.position, scripts), int(key[-1])])
     return None
+
+
+def _least_squares(read: Elaborator, name: Name) -> Term | None:
+    """Whatever fit the text is about, β̂_OLS is least squares, and so is a plain β̂ beside an estimate with a label."""
+    environment, marks = read.environment, "".join(name.scripts).lower()
+    is_changed = environment.loss or "fit" in environment.doubts or "beta_hat" in environment.definitions
+    if not (is_changed and read.scope.setting and read.scope.matrices and usual(name) == "beta_hat"):
+        return None
+    is_beside = any(is_a_labelled_estimate(each) for tree in read.setting.trees for each in tree.names)
+    if marks not in ("ols", "ls", "lse") and (marks or not is_beside or "beta_hat" in environment.definitions):
+        return None
+    return _looked_up(read, name, prelude("least squares"), ["beta_hat"])
 
 
 def _own(read: Elaborator, name: Name) -> Term | None:
@@ -110,9 +125,22 @@ def _own(read: Elaborator, name: Name) -> Term | None:
     return _looked_up(read, name, read.scope.definitions, [key, *folded, *([standard] if is_of_the_fit else [])])
 
 
+def _of_one_row(read: Elaborator, name: Name) -> Term | None:
+    """y₃, e₃ and h₃₃ are those of the third row, and so is x₃ beside them."""
+    row = numbered_row(name, with_x=bool(read.scope.setting and read.scope.setting.numbers_rows))
+    if row is None or read.environment.definition(name):
+        return None
+    if not (read.environment.conventions or read.environment.values):  # it may be a first sample, or a first model's
+        read.cautions.append(Message("unclear_name", name=str(name)))
+    index = "(i)" if name.scripts[0].startswith("(") else "i"
+    with read.within(replace(read.scope, bound={**read.scope.bound, "i": Index.at(n, row - 1)})):
+        found = meaning(read, replace(name, scripts=(index,)))
+    return Named(label(replace(name, scripts=(index.replace("i", str(row)),))), found)
+
+
 def _in_groups(read: Elaborator, name: Name) -> Term | None:
     assert read.world.groups
-    has_replicates = not read.setting.keys.isdisjoint({"SSPE", "SSLF"})
+    has_replicates = not read.setting.keys.isdisjoint({"SSPE", "SSLF", "MSPE", "MSLF"})
     definitions = prelude("groups") | (prelude("replicates") if has_replicates else {})
     key = usual(name, read.scope.bound)
     return of_groups(read, read.world.groups, name) or _looked_up(read, name, definitions, [key])
@@ -120,17 +148,30 @@ def _in_groups(read: Elaborator, name: Name) -> Term | None:
 
 def _usual(read: Elaborator, name: Name) -> Term | None:
     key, is_written = usual(name, read.scope.bound), read.scope.setting is not None
+    if (
+        is_written
+        and key in ("D", "F", "R", "r")
+        and read.scope.setting
+        and key not in read.scope.setting.keys
+        and read.scope.setting.matrix_letters
+    ):
+        return None
     if is_written and (read.setting.plain_variables or (key in ("t", "r") and read.setting.probability)):
         return None
     for question in QUESTIONS if is_written else ():
-        is_open = key in prelude(question) and (question != "SSR" or question in read.environment.settled)
+        is_open = key in prelude(question) and (
+            question != "SSR" or (question in read.environment.settled and read.key(name) == key)
+        )
         if is_open and read.choices.meaning(question, ("usual", "other")) == "other":
             return _looked_up(read, name, prelude(question), [key])
     if is_written and key in ("D", "J") and read.scope.matrices and read.shape_of(key, ("usual", "other")) == "other":
         return ones if key == "J" else None
+    if key in prelude("blocks") and read.setting.blocks:
+        return _looked_up(read, name, prelude("blocks"), [key])
     if key in ("H", "h_#", "h_##", "h", "M"):
         read.uses.add("fit")
-    return _looked_up(read, name, prelude("regression"), [key]) or statistics.labelled(read, name)
+    found = _looked_up(read, name, prelude("regression"), [key])
+    return found or statistics.labelled(read, name) or extra_squares.partial(read, name)
 
 
 def _mean(read: Elaborator, name: Name) -> Term | None:
@@ -138,7 +179,8 @@ def _mean(read: Elaborator, name: Name) -> Term | None:
     if name.accents[-1:] != ("bar",):
         return None
     scripts = tuple(each for each in name.scripts if each not in (".", "n", "i"))
-    stem = name.stem.lower() if name.stem in "XY" else name.stem
+    is_apart = f"{name.stem.lower()}_#" in read.scope.definitions  # as it is after xᵢ = Xᵢ − X̄
+    stem = name.stem.lower() if name.stem in "XY" and not is_apart else name.stem
     with read.within(replace(read.scope, bound={**read.scope.bound, "i": ROW}, row=ROW)):
         value = meaning(read, Name(stem, name.accents[:-1], ("i", *scripts)))
     if ROW not in value.free or value.shape != SCALAR:

@@ -59,6 +59,15 @@ _SOURCES = {
         OR = odds(1)/odds(0)
         RR = P(y = 1 | x = 1)/P(y = 1 | x = 0)
     """,
+    "least squares": r"\hat\beta_{OLS} = (X'X)^{-1}X'y",
+    "blocks": """
+        H_1 = X_1(X_1'X_1)^{-1}X_1'
+        H_2 = X_2(X_2'X_2)^{-1}X_2'
+        P_1 = H_1
+        P_2 = H_2
+        M_1 = I - H_1
+        M_2 = I - H_2
+    """,
     "groups": r"""
         SST = \sum_i \sum_j (y_{ij} - \bar y_{..})^2
         SSR = \sum_i \sum_j (\bar y_{i.} - \bar y_{..})^2
@@ -81,6 +90,9 @@ _SOURCES = {
         SSE = \sum_i \sum_j (y_{ij} - \hat y_i)^2
         SSPE = \sum_i \sum_j (y_{ij} - \bar y_{i.})^2
         SSLF = \sum_i \sum_j (\bar y_{i.} - \hat y_i)^2
+        MSPE = SSPE/(N - K) if N > K
+        MSLF = SSLF/(K - 2) if K > 2
+        F = MSLF/MSPE if SSPE > 0
     """,
     # The other honest meaning of some names, each under the question of notation that it raises.
     "sigma_hat": r"\hat\sigma^2 = SSE/n",
@@ -103,6 +115,10 @@ def parsed(formula: str) -> list[Link]:
     chains = [clause for clause in clauses(formula) if not isinstance(clause, str)]
     functions = [name for chain in chains if (name := function_defined(chain, Lexicon(split)))]
     return [link for chain in chains for link in links(chain, Lexicon(split, functions))]
+
+
+def expression(formula: str) -> Node:
+    return parsed(f"{formula} = 0")[0].left
 
 
 def definition_of(left: Node, body: Node) -> Definition | None:

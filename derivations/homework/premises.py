@@ -7,21 +7,25 @@ from collections.abc import Iterable, Sequence
 from derivations.kernel import (
     Context,
     DerivationError,
+    IllFormed,
     Relation,
     Symbol,
     Term,
     as_term,
     eq,
+    evaluate,
     n,
     unit,
 )
+from derivations.kernel.terms import SCALAR
 from derivations.messages import Unreadable
-from derivations.notation.terms import fraction
 from derivations.notation.tree import Link
 
 from .elaboration import Elaborator
 from .regression import Listed
-from .vocabulary import usual
+from .settings import Setting
+from .vocabulary import letter, usual
+from .world import label
 
 
 def symbols_in(terms: Iterable[Term]) -> set[str]:
@@ -38,9 +42,11 @@ def bearing(
         needs = list(read.needs)
         try:
             found[link] = read.premise(link), read.needs[len(needs) :]
-        except (Unreadable, DerivationError):
-            keys = read.setting.keys | ({"beta"} if "beta" in symbols else set())
-            is_about_it = not keys.isdisjoint(map(usual, link.names))
+        except (Unreadable, DerivationError) as error:
+            keys = {*map(usual, read.setting.names), *(["beta"] if "beta" in symbols else [])}
+            is_about_it = not keys.isdisjoint(map(usual, Setting([link.left, link.right], read.environment).names))
+            if isinstance(error, IllFormed) and is_about_it and read.choices.fit_premises:
+                raise
             unread += [link] if is_about_it and link.left.kind != "diff" else []
         read.needs = needs
     kept: set[Link] = set()
@@ -74,7 +80,7 @@ def for_all_coefficients(read: Elaborator, link: Link, premise: Relation) -> lis
     difference = Context().normal_form(premise.difference)
     if all(each not in difference.walk() for each in cases[0]):
         return [premise]
-    if difference.shape == regression.beta.shape and not isinstance(regression, Listed):
+    if difference.shape in (regression.beta.shape, SCALAR) and not isinstance(regression, Listed):
         return [eq(Context().normal_form(difference.diff(regression.beta)), 0)]
     return [eq(difference.subs(case), 0) for case in cases]
 
@@ -82,6 +88,6 @@ def for_all_coefficients(read: Elaborator, link: Link, premise: Relation) -> lis
 def given_columns(read: Elaborator, links: Sequence[Link]) -> dict[str, object]:
     found: dict[str, object] = {}
     for link in links:
-        entries = [fraction(read(each)) for each in link.right.bare.parts]
-        found |= {link.left.name.stem.lower(): entries, "n": len(entries)}
+        entries = [evaluate(read(each)) for each in link.right.parts]
+        found |= {label(letter(link.left.name)).lower(): entries, "n": len(entries)}
     return found

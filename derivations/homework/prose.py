@@ -7,7 +7,7 @@ from dataclasses import replace
 from derivations.notation.tree import Link, Name, named, node, number
 
 from . import declarations, forms, stationarity
-from .context import least_squares, with_model
+from .context import least_squares, with_model, without_variables
 from .environment import Model
 from .sentences import Sentence
 from .vocabulary import letter, spelling, usual
@@ -20,6 +20,7 @@ _DOUBTS = {
     "other mean": ("mean",),
     "other terms": ("terms",),
     "special data": ("data",),
+    "changed data": ("data",),
 }
 _PREDICTORS = {"predictors 0": 0, "predictors 1": 1, "predictors 2": 2, "predictors 3": 3, "predictors any": None}
 _AFTER_ITS_PARAGRAPH = {"paragraph": "section", "opening": "text"}
@@ -51,18 +52,21 @@ def _end_section(work: Work) -> None:
     over = {
         "data",
         "premises",
-        *(doubt for doubt, reach in work.reach.items() if reach in ("paragraph", "section", "formula")),
+        "model",
+        *(doubt for doubt, reach in work.reach.items() if reach in ("paragraph", "section")),
     }
+    work.unsettled = {}
     work.reach = dict.fromkeys(work.reach.keys() - over, "text")
     work.lasting = replace(
         last,
+        definitions=without_variables(last),
         premises=(),
         values=(),
         doubtful=(*last.premises, *(each for each in last.doubtful if each in _CENTRED)),
         doubts=last.doubts - over,
-        open=last.open | ({"variance"} if last.variance else set()),
+        open=last.open | {"model"} | ({"variance"} if last.variance else set()),
         passage=last.passage + 1,
-    ).settling(sigma_hat="")
+    ).settling(sigma_hat="", **({"predictors": ""} if last.values else {}))
 
 
 def _withdraw(work: Work, sentence: Sentence) -> None:
@@ -125,6 +129,12 @@ def _topics(work: Work, sentence: Sentence) -> None:
         work.settle("topic", "groups")
     elif "least squares" in said:
         work.settle("topic", "regression")
+    work.add(properties=[("D", "usual")] if "Cook" in said else [])
+    if "other fit" in said:
+        kinds = said & {"ridge", "weighted"} if "comparison" not in said else set()
+        work.settle("estimator", "".join(kinds) if len(kinds) == 1 else "")
+    elif "fit" not in work.local.doubts or "least squares" in said:
+        work.settle("estimator", "")
     if len(estimators := said & {"likelihood", "unbiased"}) == 1:
         work.settle("sigma_hat", "other" if "likelihood" in estimators else "usual")
     if "null" in said and "null hypothesis" not in said:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -26,8 +27,9 @@ class _Choice:
 class Choices:
     """Answers the questions that one attempt to read a formula asks, replaying those of the attempt before."""
 
-    def __init__(self, environment: Environment) -> None:
-        self._environment = environment
+    def __init__(self, environment: Environment, *, fit_premises: bool = False) -> None:
+        """With `fit_premises`, the shapes must make the premises well formed too."""
+        self._environment, self.fit_premises = environment, fit_premises
         self._trail: list[_Choice] = []
 
     def meaning(self, question: str, options: Sequence[str], *, always: bool = False) -> str:
@@ -69,7 +71,14 @@ def readings(read: Callable[[Choices], Read], environment: Environment) -> list[
     Raises:
         Unreadable, IllFormed: There is none. The error is that of the first attempt.
     """
-    choices, found, errors = Choices(environment), [], []
+    if environment.premises:
+        with suppress(IllFormed):
+            return _readings(read, Choices(environment, fit_premises=True))
+    return _readings(read, Choices(environment))
+
+
+def _readings(read: Callable[[Choices], Read], choices: Choices) -> list[Read]:
+    found, errors = [], []
     for _ in range(MAX_ATTEMPTS):
         try:
             found.append(read(choices))

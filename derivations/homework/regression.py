@@ -1,6 +1,7 @@
 """A model in the kernel's terms: its design matrix, its coefficients and their estimates."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from derivations.kernel import (
@@ -14,10 +15,10 @@ from derivations.kernel import (
     above,
     as_term,
     beside,
-    column,
     count,
     entry,
     eq,
+    identity,
     inverse,
     invertible,
     matrix,
@@ -31,6 +32,7 @@ from derivations.kernel import (
     unit,
     vector,
 )
+from derivations.kernel.matrices import Partition, Zeros
 from derivations.kernel.terms import ONE, ZERO, Add
 from derivations.messages import Unreadable
 
@@ -146,9 +148,11 @@ def _vector(name: str, entries: Sequence[Term]) -> Term:
 class General:
     """A model with any number of predictors. Its estimates are entries of (X′X)⁻¹X′y."""
 
-    def __init__(self, response: Term, first: int) -> None:
-        self.response, self.first, self.predictors = response, first, PREDICTORS
+    def __init__(self, response: Term, first: int, predictors: int | None = None) -> None:
+        self.response, self.first = response, first
+        self.predictors: Term = PREDICTORS if predictors is None else as_term(predictors)
         self.size: Term = PREDICTORS if first else PREDICTORS + 1
+        self.size = self.size if predictors is None else as_term(predictors + 1 - first)
 
         def design(random: object, height: int, width: int) -> list[list[int]]:
             return [[1 if j < 1 - first else random.randint(-1, 3) for j in range(width)] for _ in range(height)]  # type: ignore[attr-defined]
@@ -188,5 +192,30 @@ class General:
         return named(f"x{self._label(position)}", entry(self.X, ROW, self.place(position)))
 
 
-def predictor(label: str = "") -> Symbol:
-    return column(f"x{label}")
+class Partitioned(General):
+    """A model whose X is [X₁ X₂], each with any number of columns. The intercept is in X₁."""
+
+    def __init__(self, response: Term) -> None:
+        super().__init__(response, 0)
+        self.widths = count("p1"), count("p2")
+        self.size = Partition(self.widths)
+        self.predictors = self.size - 1
+        self.X = replace(self.X, sides=(n, self.size))  # type: ignore[call-arg]
+        self.beta = vector("beta", self.size)
+        self.design_needs = [eq(self.regressor(1) * unit(self.widths[0], 0), ones)]
+
+    def _selection(self, position: Index | int) -> Term:
+        """The columns of the identity that pick a block out."""
+        if position not in (1, 2):
+            raise Unreadable("no_such_coefficient", position=getattr(position, "name", position))
+        own = self.widths[position == 2]
+        return above(*(identity(own) if each == own else Zeros((each, own)) for each in self.widths))
+
+    def coefficient(self, position: Index | int) -> Term:
+        return named(f"beta{position}", self._selection(position).T * self.beta)
+
+    def estimate(self, position: Index | int) -> Term:
+        return named(f"beta{position}_hat", self._selection(position).T * self.estimates)
+
+    def regressor(self, position: Index | int) -> Term:
+        return named(f"X{position}", self.X * self._selection(position))

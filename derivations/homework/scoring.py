@@ -22,7 +22,9 @@ from .work import Work
 from .world import label
 
 _FIXED = ("variance", "error_mean", "normal", "premises", "values")
-_OF_THE_MODEL = frozenset({"fit", "mean", "terms", "variance"})  # doubts that an assignment's declarations settle
+_OF_THE_MODEL = frozenset(
+    {"fit", "mean", "terms", "variance", "model"}
+)  # doubts that an assignment's declarations settle
 _SUPPOSED = ("assume", "listed", "if", "null")
 
 
@@ -58,7 +60,8 @@ def mark(answer: Answer, step: Step) -> Verdict:
     local, lasting, unused, set_ = answer.local, answer.lasting, dict(answer.unused), answer.paper
     verdict = marking.mark(answer, step)
     kind = verdict.why.code if verdict.status == "assumed" and verdict.why else ""
-    if kind and kind != "assumed_condition" and _goes_beyond(answer.local, local, set_):
+    is_another_model = "model" in answer.local.doubts
+    if kind and kind != "assumed_condition" and (is_another_model or _goes_beyond(answer.local, local, set_)):
         answer.local, answer.lasting, answer.unused = local, lasting, unused
         verdict = _not_given(answer, step, verdict)
     elif kind != "assumed_condition":

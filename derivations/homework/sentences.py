@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
@@ -16,16 +17,17 @@ from derivations.notation.clauses import clauses, has_relation
 from derivations.notation.cursor import Lexicon
 from derivations.notation.spellings import CLOSERS, RELATIONS
 from derivations.notation.tokens import Token, cut, outermost, spelt
-from derivations.notation.tree import BLANK, Link, Name, Node
+from derivations.notation.tree import BLANK, Link, Name, Node, named
 from derivations.render.names import GREEK
 
-from . import cues
+from . import cues, renaming, verbs
 from .vocabulary import split
 
 # A `listed` formula follows an assumed one after a comma, and an `iffy` one has no conclusion in its sentence.
 Role = Literal["claim", "assume", "listed", "where", "if", "iffy", "null", "hypothesis"]
 _CUED: tuple[Role, ...] = ("assume", "where", "if")
 _WITH_NO_CONCLUSION: dict[Role, Role] = {"if": "iffy", "null": "hypothesis"}
+_STARTS_WITH_A_SIGN = re.compile(r"(?:\s|&|\\q?quad|\\[,;: ])*([-+−×]|\\times|\\cdot(?!s))")
 _NEVER_FUNCTIONS = frozenset(map(Name, "nXHI"))
 
 
@@ -71,6 +73,7 @@ class _Formula:
     links: list[Link] = field(default_factory=list)
     earlier: tuple[Link, ...] = ()  # of a chain that it carries on
     is_resumed: bool = False  # after words
+    is_worded: bool = False  # whether words stand for its relation sign
     expression: Node = BLANK
     before: str = ""
     after: str = ""
@@ -87,6 +90,11 @@ class Text:
     has_prose: bool = False
 
     @property
+    def trees(self) -> list[Node]:
+        losses = [loss for step in self.steps if isinstance(step, Sentence) for loss in step.losses]
+        return [*losses, *(side for link in self.links for side in (link.left, link.right))]
+
+    @property
     def links(self) -> list[Link]:
         return [step.link for step in self.steps if isinstance(step, Step)]
 
@@ -99,10 +107,16 @@ class _Reader:
         self.last: _Formula | None = None  # what a formula that starts with a relation carries on from
         self.last_display: _Formula | None = None
         self.has_words = False  # since the last formula
+        self.subject = BLANK  # the name that the text last spoke of
+        self.primed: set[Name] = set()
 
     def words(self, words: str) -> None:
         self.text.has_prose |= cues.is_words(words)
-        *ended, rest = cues.SENTENCE_END.split(words)
+        relations = [item for item in self.items if isinstance(item, _Formula) and item.links]
+        if relations[1:] and cues.NEXT_CASE.match(words) and "conditional" in cues.within(str(self.items[0])):
+            self.end_sentence()
+        marked = words.replace("?", "?.")  # so that a question keeps its mark
+        *ended, rest = (case for each in cues.SENTENCE_END.split(marked) for case in cues.OTHER_CASE.split(each))
         for sentence in ended:
             self.items.append(sentence)
             self.end_sentence()
@@ -123,6 +137,8 @@ class _Reader:
                 starts_row = clause == ";" or (starts_row and not cues.is_words(clause))
                 continue
             self.items.append(found := self._read(clause, passage))
+            first = found.links[0].left if found.links else found.expression
+            self.subject = first if first.kind == "name" and not found.earlier else self.subject
             self.last = found if found.links or starts_row else self.last  # any other is a remark
             starts_row = self.has_words = False
         self.last_display = self.last if passage.display else self.last_display
@@ -135,14 +151,36 @@ class _Reader:
         if not has_relation(tokens):
             with suppress(Unreadable):
                 found.expression = chains.expression(tokens, lexicon)
+            found.links = self._joined_by_words(found, lexicon)
+            found.is_worded = bool(found.links)
             return found
         earlier = BLANK
         is_carried = tokens[0].kind in ("=", "≈") or passage.display or (self.last and self.last.passage is passage)
         if tokens[0].kind in RELATIONS and self.last and is_carried and self.last.expression.kind != "number":
             found.earlier, found.is_resumed = (*self.last.earlier, *self.last.links), self.has_words
             earlier = self.last.links[-1].right if self.last.links else self.last.expression
-        found.links = chains.links(tokens, lexicon, earlier)
+        found.links = renaming.with_labels(chains.links(tokens, lexicon, earlier), self.primed)
         return found
+
+    def _joined_by_words(self, found: _Formula, lexicon: Lexicon) -> list[Link]:
+        """The relation that words make of an expression and what came before it."""
+        places = [at for at, item in enumerate(self.items) if isinstance(item, _Formula)]
+        *_, start, middle = [-1, -1, *places]
+        before_that, before = (
+            "".join(map(str, self.items[a + 1 : b])) for a, b in ((start, max(middle, 0)), (middle, None))
+        )
+        last = self.items[middle] if places else None
+        earlier = BLANK
+        if isinstance(last, _Formula):
+            earlier, before_that = (last.links[-1].right, "") if last.links else (last.expression, before_that)
+        line = found.tokens[0].line
+        if earlier != BLANK and cues.gives_a_law(before) and cues.verb(before_that) != "of":
+            (law, *others) = chains.links([Token("~", "~", line), *found.tokens], lexicon, earlier)
+            if not (law.problem or others) and law.right.text != "any":
+                return [law]
+        subject = last.expression if isinstance(last, _Formula) and last.expression.kind == "name" else self.subject
+        link = verbs.stated(found.expression, before, earlier, before_that, subject, line)
+        return [link] if link else []
 
     def end_paragraph(self) -> None:
         self.end_sentence()
@@ -157,6 +195,8 @@ class _Reader:
         self.text.words += words + "\n"
         formulas, said = _with_surroundings(items), cues.within(words)
         relations = [each for each in formulas if each.links]
+        for each in (each for each in relations if "adjusted" in each.cues):
+            each.links[0] = renaming.adjusted(each.links[0])
         _give_roles(relations, said)
         said -= {"conditional"} if any(each.role in ("if", "null") for each in relations) else set()
         said |= {"null hypothesis"} if any(each.role == "null" for each in relations) else set()
@@ -183,7 +223,8 @@ class _Reader:
 
     def _steps(self, formula: _Formula, said: frozenset[str]) -> Iterator[Step]:
         self.count += 1
-        chain, sides = (*formula.earlier, *formula.links), cut(formula.tokens, *RELATIONS)
+        chain = (*formula.earlier, *formula.links)
+        sides = [[], formula.tokens] if formula.is_worded else cut(formula.tokens, *RELATIONS)
         for at, link in enumerate(formula.links):
             lines = [link.line, *(token.line for token in (*(sides[at] if not at else ()), *sides[at + 1]))]
             start, end = (each - formula.passage.line for each in (min(lines), max(lines) + 1))
@@ -195,6 +236,7 @@ class _Reader:
             is_list = is_list and not any(token.kind in ("+", "-") for _, token in outermost(sides[at + 1]))
             own = formula.cues | ({"laid out"} if is_list else set())
             own |= {"resumed"} if formula.is_resumed and not at else set()
+            own |= {"worded"} if formula.is_worded else set()
             yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
 
 
@@ -227,6 +269,7 @@ def _give_roles(formulas: Sequence[_Formula], said: frozenset[str]) -> None:
     """A cue reaches over "and" to the next formula. After a comma the conclusion may start instead."""
     is_order = bool(formulas) and "order" in formulas[0].cues  # "Suppose A, B and C" draws no conclusion
     previous: Role = "claim"
+    is_given = False
     for each in formulas:
         own = next((role for role in _CUED if role in each.cues), None)
         if "null hypothesis" in each.cues or "other hypothesis" in each.cues:
@@ -242,7 +285,8 @@ def _give_roles(formulas: Sequence[_Formula], said: frozenset[str]) -> None:
             each.role = "where" if previous == "where" else "claim" if is_conclusion else "listed"
         elif "hypothesis" in said and _is_about_parameters(each.links) and "so" not in each.cues:
             each.role = "hypothesis"
-        previous = each.role
+        each.cues |= {"given"} if "and" in each.cues and is_given else set()
+        previous, is_given = each.role, "given" in each.cues
     reaches_back = False  # as a Korean cue does, which follows a list of formulas
     for following, each in pairwise(reversed(formulas)):
         reaches_back |= cues.follows(following.after)
@@ -268,10 +312,27 @@ def _turn(formula: _Formula, formulas: Sequence[_Formula]) -> tuple[int, int]:
     return (1 if formula.role in ("if", "null", "assume", "listed") else 2), at
 
 
+def _with_displays_whole(passages: Sequence[Passage]) -> list[Passage]:
+    """Two formulas in a row are one if a sign stands between them. One that starts with a minus may be an equation."""
+    kept: list[Passage] = []
+    for passage in passages:
+        at = next((at for at in reversed(range(len(kept))) if kept[at].kind != "break"), None)
+        sign = _STARTS_WITH_A_SIGN.match(passage.text) if passage.kind == "formula" and passage.display else None
+        first = kept[at] if at is not None and kept[at].kind == passage.kind == "formula" else None
+        is_the_rest = sign and not (sign[1] in "-−" and "=" in passage.text)
+        is_awaited = first and first.text.rstrip().endswith(("=", "+")) and not passage.text.lstrip().startswith("=")
+        if not first or not (is_the_rest or is_awaited):
+            kept.append(passage)
+            continue
+        gap = "\n" * (passage.line - first.line - first.text.count("\n"))
+        kept[at:] = [replace(first, text=f"{first.text} {gap}{passage.text[sign.start(1) if sign else 0 :]}")]
+    return kept
+
+
 def read(passages: Sequence[Passage], functions: set[Name] | None = None) -> Text:
     """The steps of a text, in the order in which they are to be taken. `functions` gains those that it defines."""
     reader = _Reader(set() if functions is None else functions)
-    for passage in passages:
+    for passage in _with_displays_whole(passages):
         if passage.kind == "formula":
             reader.formula(passage)
         elif passage.kind == "prose":
@@ -282,7 +343,21 @@ def read(passages: Sequence[Passage], functions: set[Name] | None = None) -> Tex
             reader.is_heading = True
             reader.items.append(passage.text)
     reader.end_paragraph()
-    return reader.text
+    text = reader.text
+    if functions is None and (letters := renaming.other_letters(text.trees)):
+        text.steps = [_renamed(each, letters) for each in text.steps]
+    return text
+
+
+def _renamed(step: Sentence | Step, letters: dict[str, str]) -> Sentence | Step:
+    change = partial(renaming.renamed, letters)
+    if isinstance(step, Sentence):
+        mentions = tuple((change(named(name)).name, is_described) for name, is_described in step.mentions)
+        return replace(step, mentions=mentions, losses=tuple(map(change, step.losses)))
+    chain = tuple(replace(each, left=change(each.left), right=change(each.right)) for each in step.chain)
+    return replace(
+        step, link=next(new for old, new in zip(step.chain, chain, strict=True) if old is step.link), chain=chain
+    )
 
 
 def relations(formula: str, functions: set[Name]) -> list[Step]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +11,7 @@ from itertools import pairwise
 from derivations.notation.tree import OVER_AN_INDEX, Link, Name, Node, named, node, number
 
 from .environment import Environment, Model
-from .vocabulary import is_index, usual
+from .vocabulary import is_index, numbered_row, usual
 
 MOMENTS = ("E", "var", "cov", "sd", "cor", "bias")
 OF_A_LINE = frozenset({"x", "x_#", "x_bar", "x_0", "y_hat_0", "r", "t", "SSXX", "SSXY", "s_x", "s_xy"})
@@ -20,7 +20,8 @@ FITTED = frozenset({"y_hat", "y_hat_#", "e", "e_#", "SSE", "SSR"})
 OF_A_FIT = FITTED | {"h", "h_#", "h_##", "MSR", "MSE", "s", "sigma_hat", "R", "R_adj", "F", "H", "M", "PRESS"}
 MATRICES = frozenset({*"HMIJABCWVPZG", "ONES", "Omega", "Sigma", "Lambda"})
 _OF_A_PREDICTOR = re.compile(r"(beta_hat_|beta_|SST|VIF|R_)#|c_##")
-_OF_GROUPS = re.compile(r"y(_bar|_hat)?_[#.]{2,3}|y_bar_#|SSPE|SSLF")
+_OF_GROUPS = re.compile(r"y(_bar|_hat)?_[#.]{2,3}|y_bar_#|y_bar_[\d.]*(\d\.|\.\d)[\d.]*|[SM]SPE|[SM]SLF|n_#")
+_P_PRIME = node("'", named("p"))  # the number of coefficients
 _VARIABLE = re.compile(r"[A-DF-Z](_\d)?")
 
 
@@ -31,7 +32,9 @@ class Setting:
         self.environment, self.trees = environment, list(trees)
         self.nodes = list(environment.unfolded(self.trees))
         self.names = [each.name for each in self.nodes if each.kind in ("name", "apply") and each.name.stem]
-        self.keys = frozenset(map(usual, self.names))
+        self.matrix_letters = frozenset(_used_as_matrices(self.nodes))
+        aside = self.matrix_letters | ({Name("r")} if Name("R") in self.matrix_letters else set())
+        self.keys = frozenset(usual(name) for name in self.names if name not in aside)
 
     def calls(self, *functions: str) -> bool:
         return any(each.calls(*functions) for each in self.nodes)
@@ -41,7 +44,12 @@ class Setting:
         """Whether it is about how the response varies, and not only about the data at hand."""
         error = self.environment.model.error if self.environment.model else "epsilon"
         is_named = any(name.stem in (error, "epsilon", "sigma") and not name.accents for name in self.names)
-        return is_named or self.u_is_the_error or self.calls("E", "bias") or any(n.kind == "law" for n in self.nodes)
+        return (
+            is_named
+            or self.u_is_the_error
+            or self.calls("E", "bias")
+            or any(n.kind in ("law", "random") for n in self.nodes)
+        )
 
     @cached_property
     def u_is_the_error(self) -> bool:
@@ -108,6 +116,18 @@ class Setting:
         return (complement or by_pi or (curved and "pi" not in self.keys)) and not is_a_count
 
     @cached_property
+    def blocks(self) -> bool:
+        """Whether X₁ and X₂ are blocks of X's columns, and β₁ and β₂ their coefficients."""
+        own = {name for name in self.names if name.scripts in (("1",), ("2",))}
+        model = self.environment.model
+        if model and model.has_blocks:
+            return any(name.stem in ("X", "H", "P", "M", "beta", "b") for name in own)
+        is_of_the_model = not self.keys.isdisjoint({"y", "X", "H", "e", "beta_1", "beta_2", "beta_hat_1", "beta_hat_2"})
+        transposed = [each.parts[0].name for each in self.nodes if each.kind == "'"]
+        has_block = any(name.stem == "X" and not name.accents and name in transposed for name in own)
+        return has_block and is_of_the_model and not any(map(numbered_row, self.names))
+
+    @cached_property
     def matrices(self) -> bool:
         """Whether X is the design matrix, and a column with no index outside a sum is a vector."""
         if self.plain_variables:
@@ -118,12 +138,18 @@ class Setting:
         aside = {id(each) for part in arguments for each in part.walk() if all(n.stem in "xX" for n in part.names)}
         has_vector = not self.keys.isdisjoint({"beta", "beta_hat"}) and not self._beta_is_a_number
         return (
-            any(each.kind in ("'", "matrix", "list") for each in self.nodes if id(each) not in aside)
+            any(
+                each.kind in ("'", "matrix", "list") and each != _P_PRIME
+                for each in self.nodes
+                if id(each) not in aside
+            )
             or any(each.name.bold for each in self.nodes if id(each) not in aside)
             or self.calls("inv", "tr", "norm", "det", "rank", "transpose", "diag")
             or any(usual(each.name) in MATRICES for each in self.nodes if id(each) not in aside and each.kind == "name")
             or (Name("X"), Name("b")) in pairs
             or has_vector
+            or self.blocks
+            or bool(self.matrix_letters)
         )
 
     @property
@@ -161,14 +187,24 @@ class Setting:
         return frozenset() if self.groups else frozenset(filter(is_index, letters))
 
     @cached_property
+    def numbers_rows(self) -> bool:
+        """Whether x₁ and x₂ are the first two rows' values of the one predictor, as they are beside y₁ and y₂."""
+        model = self.environment.model
+        has_one = (model.predictors if model else self.environment.predictors or 1) == 1
+        return has_one and not self.matrices and any(map(numbered_row, self.names))
+
+    @cached_property
     def numbered(self) -> int:
         """The highest number that it gives a predictor or a coefficient."""
+        if self.blocks:
+            return 0
         pattern = r"(?:beta_hat_|beta_|x_#|x_bar_|R_|VIF|SST|r_y|r_\d|S\d)(\d)|x_(\d)#?"
         model = self.environment.model or Model()
         own = [*model.coefficients, *(replace(each, accents=("hat",)) for each in model.coefficients)]
         own += [name for each in (*(model.regressors or ()), *model.omitted) for name in each.names]
         digits = {script for name in own for script in name.scripts}
-        found = [int(match[match.lastindex or 0]) for key in self.keys if (match := re.fullmatch(pattern, key))]
+        keys = [key for key in self.keys if not (self.numbers_rows and re.fullmatch(r"x_\d", key))]
+        found = [int(match[match.lastindex or 0]) for key in keys if (match := re.fullmatch(pattern, key))]
         return max((each for each in found if str(each) not in digits), default=0)
 
     @cached_property
@@ -183,6 +219,21 @@ class Setting:
             )
             return not self.keys.isdisjoint(own - {"x"} if is_any_vector else own)
         return not self.keys.isdisjoint(own | {"X"})
+
+    @cached_property
+    def has_only_summaries(self) -> bool:
+        """Whether neither it nor any declaration names a predictor or writes a matrix out."""
+        environment = self.environment
+        links = (*environment.values, *environment.premises, *environment.doubtful)
+        declared = filter(None, (environment.loss, environment.variance, environment.error_mean, environment.point))
+        omitted = environment.model.omitted if environment.model else ()
+        sides = (side for each in links for side in (each.left, each.right))
+        whole = Setting([*self.trees, *sides, *declared, *omitted], environment)
+        names_a_predictor = any(key[0] in "xX" or re.fullmatch(r"[rS]_?[1-5y]{2}", key) for key in whole.keys)
+        is_written_out = any(
+            each.kind in ("matrix", "diff") or (each.kind == "()" and each.parts[1:]) for each in whole.nodes
+        )
+        return not (names_a_predictor or is_written_out)
 
     def counts_rows(self, name: Name) -> bool:
         """Whether a letter other than n is the upper limit of a sum over the rows."""
@@ -199,6 +250,7 @@ class Setting:
         limits = [each.parts[2] for each in self.nodes if each.kind in OVER_AN_INDEX]
         in_a_limit = any("k" in map(usual, limit.names) for limit in limits)
         beside_a_fit = not self.keys.isdisjoint(OF_A_FIT) and not self.calls("inv") and "I" not in self.keys
+        beside_a_fit = beside_a_fit or (self.calls("rank") and "X" in self.keys)
         in_degrees = any(each.kind == "+" and {"n", "k"} <= set(map(usual, each.names)) for each in self.nodes)
         return in_a_limit or ("k" in self.keys and (beside_a_fit or in_degrees))
 
@@ -206,13 +258,22 @@ class Setting:
         """The model that its fit belongs to: the one declared, unless it names what that model cannot have."""
         environment = self.environment
         declared = environment.model or Model.usual(environment.predictors)
+        if self.blocks:
+            return Model(response=declared.response, error=declared.error, has_blocks=True)
         declared = Model.usual(None) if declared.regressors == () else declared  # groups, now written with matrices
+        has_no_line = declared.predictors == 0 or declared.response != "y" or not declared.intercept
+        if "model" in environment.open and has_no_line and self._lacks_its_coefficients(declared):
+            declared = Model.usual(environment.predictors)
         count = self._predictors(declared.predictors, choose)
         lacks_intercept = "intercept" in environment.open and choose("intercept", ("with", "without")) == "without"
         if count == declared.predictors and not lacks_intercept:
             return declared
         other = Model.usual(count, intercept=declared.intercept and not lacks_intercept)
         return replace(other, response=declared.response, error=declared.error)
+
+    def _lacks_its_coefficients(self, model: Model) -> bool:
+        named_here = {replace(name, accents=()) for name in self.names if name.stem == "beta" and name.scripts}
+        return not named_here <= set(model.coefficients)
 
     def _predictors(self, declared: int | None, choose: Callable[[str, Sequence[str]], str]) -> int | None:
         environment = self.environment
@@ -238,6 +299,19 @@ class Setting:
         if model or environment.predictors:
             return declared
         return 1 if by_slope or choose("predictors", ("any", "1")) == "1" else None
+
+
+def _used_as_matrices(nodes: Iterable[Node]) -> Iterator[Name]:
+    """The capitals that are transposed or multiply X or β, as in Rβ = r, and so have lost their usual meaning."""
+    for each in nodes:
+        operands = each.parts[:1] if each.kind == "'" else ()
+        if each.kind == "+" and any(part.kind == "*" and part.parts[-1].kind == "'" for part in each.parts):
+            operands = each.parts
+        elif each.kind == "*":
+            pairs = pairwise(each.parts)
+            operands = tuple(a for a, b in pairs if usual(b.name) in ("X", "beta", "beta_hat") or b.name == Name("R"))
+            operands += tuple(b for a, b in pairwise(each.parts) if a.name == Name("Q"))
+        yield from (part.name for part in operands if part.kind == "name" and str(part.name) in list("DFKLQRST"))
 
 
 def is_exponential(tree: Node) -> bool:

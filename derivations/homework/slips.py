@@ -10,7 +10,7 @@ from itertools import chain
 from derivations.messages import Message
 from derivations.notation.tree import OVER_AN_INDEX, Link, Name, Node, joined, named, node, number
 
-from .preludes import parsed
+from .preludes import expression
 from .vocabulary import is_index, usual
 
 Repair = tuple[Message, Node]  # the slip, and the formula without it
@@ -29,10 +29,6 @@ CONFUSED = [
     ("s", "σ"),
     ("R", "R_adj"),
 ]
-
-
-def _tree(text: str) -> Node:
-    return parsed(f"{text} = 0")[0].left
 
 
 def _spoken(degrees: Node) -> str:
@@ -59,7 +55,7 @@ def _degrees(tree: Node, general: bool) -> Iterator[Repair]:
     is_plain = all(each.kind in ("name", "number", "+", "-") for each in tree.walk()) and tree.kind != "-"
     if tree.names and set(tree.names) <= {Name("n"), Name("p")} and is_plain:
         for right in DEGREES[general]:
-            yield Message("slip_instead", written=_spoken(tree), right=right), _tree(right)
+            yield Message("slip_instead", written=_spoken(tree), right=right), expression(right)
 
 
 def _scaled(term: Node) -> Iterator[Repair]:
@@ -98,7 +94,7 @@ def _names(tree: Node) -> Iterator[Repair]:
     indices = tuple(filter(is_index, tree.name.scripts))
     key = usual(replace(tree.name, scripts=tuple(each for each in tree.name.scripts if each not in indices)))
     for group in CONFUSED if tree.kind == "name" else ():
-        names = {shown: _tree(shown).name for shown in group}
+        names = {shown: expression(shown).name for shown in group}
         for written in (shown for shown, name in names.items() if usual(name) == key):
             for right, name in names.items():
                 scripts = name.scripts if "bar" in name.accents else (*name.scripts, *indices)

@@ -23,19 +23,20 @@ from derivations.notation.tree import BLANK, Link, Node, node, number
 
 from .cautions import about_names, one_sided
 from .elaboration import Elaborator
-from .environment import Environment
+from .environment import Definition, Environment
 from .premises import bearing, for_all_coefficients, given_columns, symbols_in
 from .readings import Choices, readings
-from .settings import FITTED, OF_A_FIT, Setting
+from .settings import FITTED, MOMENTS, OF_A_FIT, Setting
 from .vocabulary import usual
 
-_DOUBTED = {
-    "fit": "fit",
-    "mean": "errors",
-    "terms": "fit",
-    "variance": "errors",
-    "premises": "any",
-}  # the part of the model that each doubt is about
+_DOUBTED = {  # the parts of the model that each doubt is about
+    "fit": {"fit"},
+    "mean": {"errors"},
+    "terms": {"fit"},
+    "variance": {"errors"},
+    "model": {"fit", "errors"},
+    "premises": {"any"},
+}
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Statement:
 
     Attributes:
         shown: The claim as it is printed.
-        values: Quantities given as numbers. `data` has whole columns.
+        values: Quantities in figures. `given` lacks those that were worked out, and `data` has whole columns.
         doubt: Why neither a proof nor a counterexample would settle it.
         cautions: Why a counterexample would not show it to be wrong.
         meanings: The answers to the questions of notation that this reading takes.
@@ -79,11 +80,19 @@ class Statement:
     meanings: Mapping[str, str] = field(default_factory=dict)
     rests_on: tuple[Link, ...] = ()
     has_letters: bool = False
+    given: tuple[Relation, ...] = ()
 
 
 def statements(claim: Claim) -> list[Statement]:
     """The statement that each honest reading of a claim makes, the documented one first."""
-    return readings(partial(_statement, claim), claim.environment)
+    found = readings(partial(_statement, claim), claim.environment)
+    letters = {name for name in claim.link.names if name.stem in "xzuvZU" and not name.accents}
+    if found[0].doubt == Message("nothing_random") and len(letters) == 1:  # a rule such as Var(Az) = A Var(z) A′
+        (name,) = letters
+        any_variable = Definition(name, Node("random", (BLANK, BLANK), name=name))
+        claim = replace(claim, environment=claim.environment.defining(any_variable))
+        return readings(partial(_statement, claim), claim.environment)
+    return found
 
 
 def terms_of(claim: Relation | Law) -> list[Term]:
@@ -163,6 +172,11 @@ def _estimates(claim: Claim, setting: Setting, choices: Choices, is_stationary: 
     )
     if is_coefficient and not (repeated or setting.has_errors or is_stationary or beside_its_estimate):
         return "estimated" if first.right.names else "apart"
+    has_derivatives = any(each.kind == "diff" for each in setting.nodes)
+    is_in_a_model = coefficients or any(name.stem == "epsilon" for name in setting.names)
+    is_open = "hats" in claim.environment.open and is_in_a_model and not (has_derivatives or setting.calls(*MOMENTS))
+    if is_open and choices.meaning("hats", ("apart", "estimated")) == "estimated":
+        return "estimated"
     is_only_defined = coefficients and not any(name.stem == "beta" for name in claim.link.names)
     if (
         is_only_defined
@@ -194,21 +208,24 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
     read.notes += {"estimated": [Message("estimates")], "null": [Message("null")]}.get(read.estimates, [])
     uses, free, notes = set(read.uses), set(read.free), list(read.notes)
     cautions += read.cautions
+    # With nothing random, Var(az) = a Var(z) would be proved as 0 = 0.
+    is_empty = bool(read.moments) and not any(read.moments) and all(map(_has_a_moment, (link.left, link.right)))
     symbols = symbols_in(terms_of(stated))
     read.estimates = "free"
     premises, _ = bearing(read, stationary, symbols)
     read.estimates = "apart"
     others, unread = bearing(read, environment.premises, symbols)
     premises |= others
-    columns = [
-        each for each in environment.values if each.right.kind in ("()", "'", "matrix") and each.right.bare.parts[1:]
-    ]
-    values, _ = bearing(read, [each for each in environment.values if each not in columns], set(symbols), through="")
+    columns = environment.columns
+    values, _ = bearing(
+        read, [each for each in environment.values if each not in columns and link.names], set(symbols), through=""
+    )
     doubtful, also_unread = bearing(read, environment.doubtful, symbols)
     cautions += [Message("unread_premise", line=each.line) for each in (*unread, *also_unread)]
     cautions += about_names(Setting([link.left, link.right], environment), free)
-    doubts = [doubt for doubt, part in _DOUBTED.items() if doubt in environment.doubts and part in {*uses, "any"}]
+    doubts = [doubt for doubt, parts in _DOUBTED.items() if doubt in environment.doubts and parts & {*uses, "any"}]
 
+    doubt = Message(f"doubt_{doubts[0]}") if doubts else Message("nothing_random") if is_empty else None
     has_fit = "fit" in uses and not environment.loss
     needs = list(read.needs)
     said = {usual(name) for each in premises for name in each.names}
@@ -238,13 +255,18 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
         given_columns(read, columns),
         tuple(doubtful.values()),
         tuple(typical),
-        Message(f"doubt_{doubts[0]}") if doubts else None,
+        doubt,
         tuple(cautions),
         tuple(dict.fromkeys([*read.world.notes(), *notes])),
         choices.meanings,
         (*premises, *values, *columns),
         bool(free),
+        tuple(value for each, value in values.items() if each.relation == "="),
     )
+
+
+def _has_a_moment(side: Node) -> bool:
+    return any(each.calls(*MOMENTS) for each in side.walk())
 
 
 def _claim(read: Elaborator, link: Link) -> tuple[Relation | Law, Errors | None, list[Message]]:
@@ -275,15 +297,16 @@ def _law(read: Elaborator, link: Link) -> tuple[Law, Errors]:
         raise Unreadable("unknown_law", law="(…)")
     parts = link.right.parts
     scaled = link.right.text == "chi2" and len(parts) == 2
-    fixed = read(node("/", link.left, parts[1]) if scaled else link.left)
+    fixed = read.understood(node("/", link.left, parts[1]) if scaled else link.left)
     quantity = read.world.random(fixed)
-    if quantity == fixed:
+    errors = read.world.errors(quantity, normal=True)
+    if not errors.is_random(quantity):
         raise Unreadable("nothing_random")
     if link.right.text == "N" and parts[2:] and not _is_its_dimension(parts[2], quantity):
         raise Unreadable("law_dimension")
     parameters = tuple(map(read, parts[:1] if scaled else parts[:2]))
-    read.notes.append(Message("normal_errors"))
-    return Law(quantity, link.right.text, parameters), read.world.errors(quantity, normal=True)
+    read.notes += [Message("normal_errors")] if read.world.noise in errors.variances else []
+    return Law(quantity, link.right.text, parameters), errors
 
 
 def _is_its_dimension(size: Node, quantity: Term) -> bool:

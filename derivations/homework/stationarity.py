@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node, named, node, number
 
 from . import forms
 from .context import with_model
 from .environment import OF_THE_FIT, Environment, Model
-from .judging import judge
+from .judging import Finding, judge
 from .sentences import Step
 from .settings import FITTED, Setting
 from .statements import Claim, is_loss
@@ -47,6 +48,21 @@ def set_to_zero(work: Work, step: Step) -> Verdict | None:
     else:
         return None
     return work.assumed(step, "stationary")
+
+
+def minimiser(work: Work, step: Step) -> Verdict | Finding | None:
+    """(β̂₀, β̂₁) = argmin Q declares the loss. Two minima in a chain are the same if what they minimise is."""
+    link = step.link
+    if link.relation not in ("=", ":=") or not link.right.calls("argmin", "least"):
+        return None
+    if link.left.calls(link.right.text):
+        same = replace(link, left=link.left.parts[0], right=link.right.parts[0])
+        found = work.judge(replace(step, link=same, chain=(same,)))
+        return found if found.verdict else None
+    if link.right.calls("argmin") and link.left.kind == "()" and forms.has_estimates([link.left]):
+        adopt(work, link.right.parts[0])
+        return Verdict("assumed", why=Message("assumed_definition"))
+    return None
 
 
 def note_derivative(work: Work, step: Step) -> None:

@@ -7,14 +7,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.kernel import Index, Named, Symbol, Term, as_term, count, mean, n, sqrt, total
-from derivations.kernel.terms import ONE, SCALAR
+from derivations.kernel import Index, Named, Symbol, Term, as_term, count, matrix, mean, n, sqrt, symbol, total
+from derivations.kernel.terms import ONE, SCALAR, ZERO
 from derivations.messages import Message, Unreadable
 from derivations.notation.terms import raised
-from derivations.notation.tree import Name, Node, named
+from derivations.notation.tree import BLANK, Name, Node, named
 
-from .vocabulary import is_index, spelling, usual
-from .world import NEW_ERROR
+from .letters import SIDES, indices, side
+from .vocabulary import is_index, letter, spelling, usual
+from .world import Deviation, label
 
 if TYPE_CHECKING:
     from .elaboration import Elaborator
@@ -34,7 +35,7 @@ def moment(read: Elaborator, call: Node) -> Term:
     elif kind == "se" or kind != call.text:
         found = _estimated(read, kind, quantities)
     else:
-        terms = [read(each) for each in quantities]
+        terms = [read.understood(each) for each in quantities]
         if read.setting.plain_variables and len(quantities) == len(call.parts):
             return _from_covariances(kind, terms, _expected, _plain_covariance, shown=True)
         if _is_of_a_sample(read, kind, quantities, terms):
@@ -50,7 +51,7 @@ def conditioned(read: Elaborator, term: Term, given: Node) -> Term:
     for condition in given.parts:
         subject, *value = condition.parts if condition.kind == "=" else (condition,)
         stems = {name.stem.lower() for name in subject.names}
-        if read.setting.plain_variables or not stems <= {"x", "beta", "sigma", "theta"} or not stems:
+        if read.setting.plain_variables or not stems - {"n"} <= {"x", "beta", "sigma", "theta"} or not stems:
             raise Unreadable("condition")
         if value and not re.fullmatch(r"[xX](_#|_#?\d#?)?", spelling(value[0].name)):
             point = read(value[0])
@@ -98,6 +99,23 @@ def variable(read: Elaborator, name: Name) -> Term | None:
     return Symbol(str(name).replace("_", ""), (Index("", count(outcomes)),))
 
 
+def declared_variable(read: Elaborator, tree: Node) -> Term:
+    """A variable's mean plus its deviation. A mean or a variance that was not declared may be any."""
+    name, (mean_, variance_) = label(letter(tree.name)), tree.parts
+    rows = tuple(each for each in map(read.position, indices(read, tree.name)) if isinstance(each, Index))
+    variance = None if variance_ == BLANK else read(variance_)
+    length = variance.shape[0] if variance else None
+    if read.scope.matrices and not rows and not variance:
+        length = side(read, read.choices.shape(name, SIDES))
+    if variance is None:
+        variance = matrix(f"Sigma_{name}", length, length, symmetric=True) if length else symbol(f"sigma_{name}^2")
+    deviation = Symbol(f"{name}_dev", rows, (length, None))
+    is_independent = (spelling(letter(tree.name)), "independent") in read.environment.properties
+    read.world.deviations[deviation.name] = Deviation(deviation, variance, tree.text == "N", is_independent)
+    centre = Symbol(f"mu_{name}", sides=deviation.shape) if mean_ == BLANK else read(mean_)
+    return deviation if centre == ZERO else centre + deviation
+
+
 def _expected(term: Term) -> Term:
     for index in sorted(term.free, key=lambda index: str(index.size)):
         term = mean(term, index)
@@ -129,10 +147,16 @@ def _of_a_sample(read: Elaborator, kind: str, terms: Sequence[Term]) -> Term:
 def _over_the_errors(read: Elaborator, kind: str, terms: Sequence[Term], quantities: Sequence[Node]) -> Term:
     world = read.world
     random = [world.random(term) for term in terms]
-    if any(before == after and NEW_ERROR not in before.walk() for before, after in zip(terms, random, strict=True)):
-        read.cautions.append(Message("nothing_random"))
     errors = world.errors(*random)
-    read.notes.append(Message("errors_declared" if read.environment.variance else "errors_usual"))
+    degrees = [errors.degree(each) or 0 for each in random]
+    if (max(degrees) if kind in ("E", "bias") else degrees[0] + degrees[-1]) > 2 and not errors.normal:
+        errors = world.errors(*random, normal=True)  # only the whole law gives higher moments
+        read.notes.append(Message("normal_errors"))
+    read.moments += map(errors.is_random, random)
+    if not all(map(errors.is_random, random)):
+        read.cautions.append(Message("nothing_random"))
+    if world.noise in errors.variances:
+        read.notes.append(Message("errors_declared" if read.environment.variance else "errors_usual"))
     if kind != "bias":
         return _from_covariances(kind, random, errors.mean, errors.covariance)
     estimate = quantities[0].name
@@ -147,7 +171,7 @@ def _estimated(read: Elaborator, kind: str, quantities: Sequence[Node]) -> Term:
     outer, read.estimates = read.estimates, "estimated" if read.estimates == "apart" else read.estimates
     is_coefficient = all(each.kind == "name" and usual(each.name).startswith("beta") for each in quantities)
     read.estimates = read.estimates if is_coefficient else outer
-    terms = [read(each) for each in quantities]
+    terms = [read.understood(each) for each in quantities]
     read.estimates = "apart" if outer == "estimated" else outer
     world = read.world
     random = [world.random(term) for term in terms]
@@ -171,16 +195,16 @@ def _estimated(read: Elaborator, kind: str, quantities: Sequence[Node]) -> Term:
 
 def labelled(read: Elaborator, name: Name) -> Term | None:
     """Names whose subscript says which columns or which estimate: S₁₂, r_y1, s_b1."""
-    label = "".join(name.scripts).lower()
+    marks = "".join(name.scripts).lower()
     if name.accents:
         return None
-    if name.stem in ("s", "SE", "se") and (estimate := re.fullmatch(r"(?:b|hatbeta|beta|betahat)(\d)(?:hat)?", label)):
+    if name.stem in ("s", "SE", "se") and (estimate := re.fullmatch(r"(?:b|hatbeta|beta|betahat)(\d)(?:hat)?", marks)):
         return _estimated(read, "se", [named(Name("b", (), (estimate[1],)))])
-    if name.stem not in ("r", "S") or not re.fullmatch(r"[1-5][1-5y]|y[1-5]", label):
+    if name.stem not in ("r", "S") or not re.fullmatch(r"[1-5][1-5y]|y[1-5]", marks):
         return None
     with read.within(replace(read.scope, row=None)):
         first, second = (
-            read.declared(named(Name("y") if each == "y" else Name("x", (), ("i", each)))) for each in label
+            read.declared(named(Name("y") if each == "y" else Name("x", (), ("i", each)))) for each in marks
         )
 
     def products(a: Term, b: Term) -> Term:
@@ -188,6 +212,6 @@ def labelled(read: Elaborator, name: Name) -> Term | None:
 
     value = products(first, second)
     return Named(
-        f"{name.stem}_{label}",
+        f"{name.stem}_{marks}",
         value if name.stem == "S" else value / sqrt(products(first, first) * products(second, second)),
     )

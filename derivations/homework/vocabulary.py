@@ -12,8 +12,8 @@ INDICES = frozenset("ijklt")
 # Each usual name, then its other spellings, as `spelling` gives them. # stands for an index.
 _SPELLINGS = {
     "y_hat_#": "FITTED YFIT",
-    "e_#": "e_hat_# epsilon_hat_# u_hat_# RESID RESIDUAL",
-    "e": "e_hat epsilon_hat u_hat",
+    "e_#": "e_hat_# epsilon_hat_# u_hat_# U_hat_# RESID RESIDUAL",
+    "e": "e_hat epsilon_hat u_hat U_hat",
     "h_#": "LEVERAGE",
     "h_##": "H_##",
     "epsilon": "EPS",
@@ -23,7 +23,7 @@ _SPELLINGS = {
     "y_0": "y_h y_new y_* y_o y_n+1 y_f y_h(new)",
     "y_hat_0": "y_hat_h y_hat_new y_hat_* y_hat_o y_hat_n+1 y_hat_f",
     "s_(#)": "sigma_hat_(#)",
-    "beta_hat": "b_hat beta_hat_ols beta_hat_ls beta_hat_lse beta_hat_mle beta_hat_ml",
+    "beta_hat": "b_hat beta_hat_ols beta_hat_ls beta_hat_lse beta_hat_mle beta_hat_ml beta_hat_min",
     "beta_hat_0": "b_0 B_0 b_hat_0 alpha_hat INTERCEPT",
     "beta_hat_1": "b_1 B_1 b_hat_1 SLOPE",
     "beta_hat_#": "b_#",
@@ -40,6 +40,7 @@ _SPELLINGS = {
     "MSE": "MSRES MSRESIDUAL MSERROR MSW",
     "MST": "MSTO MSTOT MSTOTAL",
     "SSLF": "SSLOF",
+    "MSLF": "MSLOF",
     "s": "RSE s_e",
     "sigma": "sigma_epsilon sigma_e sigma_u",
     "sigma_hat_ml": "sigma_hat_mle",
@@ -56,16 +57,20 @@ _SPELLINGS = {
 _USUAL = {each: usual for usual, others in _SPELLINGS.items() for each in (usual, *others.split())}
 _WORDS = frozenset(
     {each for each in _USUAL if each.isupper() and each.isalpha() and len(each) > 2}
-    | {"PRESS", "DFFITS", "VIF", "SSPE", "SSA", "SSAB", "AIC", "BIC"}
+    | {"PRESS", "DFFITS", "VIF", "SSPE", "MSPE", "MSLF", "SSA", "SSAB", "AIC", "BIC"}
 )
 _SIZES = {"I": ("n", "N", "p", "k", "d", "p+1", "k+1"), "J": ("n", "N")}
-_SHORT_WORDS = ("OR", "RR", "SS", "MS", "SP", "SD", "CV", "CI", "df", "LL", "LR")
+_SHORT_WORDS = ("OR", "RR", "SS", "MS", "SP", "SD", "CV", "CI", "df", "LL", "LR", "TP", "TN", "FP", "FN")
 _NEVER_MULTIPLIED = frozenset("oO")
 _WORDLIKE = frozenset("rstlEFDLNRST")  # three letters with one of these are more likely a word than a product
 
 
 def is_index(script: str, bound: Container[str] = ()) -> bool:
     return script in INDICES or script in bound or script in ("(i)", "(j)")
+
+
+def is_a_word(name: Name) -> bool:
+    return len(name.stem) > 1 and name.stem not in (*GREEK, "ell")
 
 
 def letter(name: Name) -> Name:
@@ -76,8 +81,7 @@ def letter(name: Name) -> Name:
 def spelling(name: Name, bound: Container[str] = ()) -> str:
     """A name with # for each index, and with no difference between `S_{xx}`, `Sxx` and `SXX`."""
     marks = "".join(re.sub("[a-z]", "#", each) if is_index(each, bound) else each for each in name.scripts)
-    is_word = len(name.stem) > 1 and name.stem not in (*GREEK, "ell")
-    if (is_word or (name.stem == "S" and len(marks) > 1)) and not name.accents:
+    if (is_a_word(name) or (name.stem == "S" and len(marks) > 1)) and not name.accents:
         return (name.stem + marks).upper()
     marks = marks if len(marks) == 1 and marks not in "XY" else marks.lower()
     return "_".join([name.stem, *name.accents, *filter(None, [marks])])
@@ -91,6 +95,23 @@ def usual(name: Name, bound: Container[str] = ()) -> str:
     if name.scripts and name.scripts[0] in _SIZES.get(name.stem, ()):
         return name.stem
     return _USUAL.get(spelt.removesuffix("_n") if "bar" in name.accents else spelt, spelt.removesuffix("_bar_n"))
+
+
+def is_a_labelled_estimate(name: Name) -> bool:
+    """Whether it is an estimate that a tilde, a star or a label sets apart from the usual one, as β̃ and β̂_ridge are."""
+    labels = [each for each in name.scripts if not (each.isdigit() or is_index(each))]
+    is_an_estimate = (name.stem == "beta" and name.accents in (("hat",), ("tilde",))) or (name.stem == "b" and labels)
+    return bool(is_an_estimate and (labels or name.accents == ("tilde",))) and usual(name) != "beta_hat"
+
+
+def numbered_row(name: Name, *, with_x: bool = False) -> int | None:
+    """The row that a name such as y₃ or h₃₃ is of."""
+    digits = "".join(name.scripts)
+    digits = digits.strip("()") if name.stem == "e" else digits
+    digits = digits[: len(digits) // 2] if name.stem == "h" and digits == 2 * digits[: len(digits) // 2] else digits
+    key = usual(Name(name.stem, name.accents, ("i",)))
+    is_of_a_row = key in ("y_#", "y_hat_#", "e_#", "epsilon_#", "h_#") or (with_x and key == "x_#")
+    return int(digits) if is_of_a_row and re.fullmatch("[1-9][0-9]?", digits) and not name.bold else None
 
 
 def _is_one_name(word: str) -> bool:

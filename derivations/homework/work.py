@@ -9,7 +9,7 @@ from typing import Any
 from derivations.messages import Message, Phrase
 from derivations.notation.tree import Link, Name
 
-from .environment import OF_THE_FIT, Environment
+from .environment import OF_THE_FIT, Definition, Environment
 from .forms import is_usual
 from .judging import Finding, judge, reading
 from .sentences import Step
@@ -18,7 +18,7 @@ from .verdict import Verdict
 from .vocabulary import letter, spelling, usual
 
 LAST_PREMISE = "the last premise"
-_CONDITIONS = ("premise", "condition", "value", "stationary", "model", "errors", "definition")
+_CONDITIONS = ("premise", "condition", "value", "stationary", "model", "errors", "definition", "variable")
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Work:
         has_missed: Whether a relation has been left undecided, so that we may have missed what it declared.
         wrong_chain: The first link of the last chain in which one was refuted.
         mistakes: The equations that were refuted.
+        unsettled: The equations of this section that were undecided, each as it was read.
         null: The null hypothesis that was last stated.
         shared: The premises that were in force when the first part of a question began.
         reach: For each doubt about the model, where it was raised (this `paragraph`, an `opening` one, or a
@@ -50,6 +51,7 @@ class Work:
     last_proved: Link | None = None
     wrong_chain: Link | None = None
     mistakes: tuple[Link, ...] = ()
+    unsettled: dict[Link, str] = field(default_factory=dict)
     null: tuple[Link, ...] = ()
     shared: tuple[Link, ...] | None = None
 
@@ -62,6 +64,9 @@ class Work:
 
     def add(self, *, lasting: bool = True, **items: Iterable[Any]) -> None:
         self.change(lambda each: each.adding(**items), lasting=lasting)
+
+    def define(self, definition: Definition) -> None:
+        self.change(lambda each: each.defining(definition))
 
     def settle(self, question: str, answer: str, *, lasting: bool = True) -> None:
         self.change(lambda each: each.settling(**{question: answer}), lasting=lasting)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from derivations.kernel import (
     ROW,
@@ -32,7 +32,7 @@ from derivations.notation.tree import Name, Node
 
 from .environment import Model
 from .groups import Groups
-from .regression import General, Listed
+from .regression import General, Listed, Partitioned
 from .vocabulary import spelling, usual
 
 if TYPE_CHECKING:
@@ -72,12 +72,22 @@ def hatted(name: Name) -> Name:
     return replace(name, accents=(*name.accents, "hat"))
 
 
+class Deviation(NamedTuple):
+    """What a declared random variable differs from its mean by."""
+
+    symbol: Symbol
+    variance: Term
+    is_normal: bool
+    is_independent: bool
+
+
 class World:
     """The model of one statement, in the kernel's terms. Each part is built when it is first needed."""
 
     def __init__(self, read: Elaborator) -> None:
         self._read, self._environment = read, read.environment
         self.known: dict[tuple[object, ...], Term] = {}
+        self.deviations: dict[str, Deviation] = {}
         self.groups = Groups(read.setting) if read.setting.groups else None
         self._is_built = self._in_the_loss = False
 
@@ -97,8 +107,11 @@ class World:
             raise Unreadable("model_not_linear")
         self._is_built = True
         found: Listed | General
-        if model.regressors is None:
-            found = General(self.response, first)
+        is_large = (model.predictors or 0) > (1 if self._environment.values else 2)  # for quotients of sums to be quick
+        if self._read.setting.blocks:
+            found = Partitioned(self.response)
+        elif model.regressors is None or (is_large and self._read.setting.has_only_summaries):
+            found = General(self.response, first, model.predictors)
         else:
             regressors = [self._read.declared(each) for each in model.regressors]
             if not regressors or any(each.shape != SCALAR for each in regressors):
@@ -265,7 +278,17 @@ class World:
         return term if term.shape == SCALAR else entry(term, ROW)
 
     def errors(self, *terms: Term, normal: bool = False, variance: Term | None = None) -> Errors:
-        """The errors that some terms hold, with their declared variance."""
+        """The errors and other random variables that some terms hold, with their declared variances."""
+        names = {part.name for term in terms for part in term.walk() if isinstance(part, Symbol)}
+        own = [each for name, each in self.deviations.items() if name in names]
+        of_the_model = self._model_errors(terms, normal, variance) if not own or self.noise.name in names else None
+        if sum(not each.is_independent for each in own) > (0 if of_the_model else 1):
+            shown = [*(each.symbol.name.removesuffix("_dev") for each in own), *("y" if of_the_model else "")]
+            raise Unreadable("dependence", names=", ".join(shown))
+        variances = {each.symbol: each.variance for each in own} | dict(of_the_model.variances if of_the_model else {})
+        return Errors(variances, all(each.is_normal for each in own) and (not of_the_model or of_the_model.normal))
+
+    def _model_errors(self, terms: Sequence[Term], normal: bool, variance: Term | None) -> Errors:
         declared = self._environment.variance
         if (
             "variance" in self._environment.open

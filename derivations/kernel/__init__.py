@@ -43,7 +43,7 @@ from .search import Counterexample, counterexample, witness
 from .substitution import fresh, reindex
 from .terms import Index, Named, Relation, Symbol, Term, as_term
 from .theorem import Independent, Law, Lemma, Program, Refutation, Step, Theorem
-from .verdicts import Judgement, decide
+from .verdicts import Judgement, decide, proves
 
 __all__ = [
     "OTHER_ROW",
@@ -103,6 +103,7 @@ __all__ = [
     "other",
     "pi",
     "product",
+    "proves",
     "rank",
     "reindex",
     "sqrt",

@@ -149,6 +149,8 @@ class Polynomials:
         deltas = []
         for at in range(len(one.subscripts)):
             i, j = one.subscripts[at], two.subscripts[at]
+            if i != j and not (i.is_running or j.is_running):
+                return _added([], body)
             old, new = (j, i) if j.name not in names else (i, j)  # Σⱼ δᵢⱼ f(j) = f(i)
             if old.name in names and i != j:  # δᵢⱼ f(j) = δᵢⱼ f(i), which puts two groups' members in the same group
                 deltas.append(kronecker(i, j))

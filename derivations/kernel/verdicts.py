@@ -82,6 +82,17 @@ def decide(
     return judgement
 
 
+def proves(claim: Relation, assuming: Iterable[Relation] = ()) -> bool:
+    """Whether `decide` proves a claim. No time goes on looking for a counterexample."""
+    premises = tuple(assuming)
+    try:
+        points = list(samples(claim, _checkable(premises), None, FIRST_LOOK))
+        is_false = any(failing_row(claim, point) is not None for point in points)
+        return not is_false and _proof(claim, premises, None, (), (), points).status == "proved"
+    except (Undefined, OutOfReach, RecursionError):
+        return False
+
+
 def _proof(
     claim: Relation,
     premises: tuple[Relation, ...],

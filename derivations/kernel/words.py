@@ -122,9 +122,8 @@ class Words:
                 return self._word((term,))
             case Named(_, body):
                 return self.form(body)
-            case Identity(Partition(widths) as partition):
-                slots = [Slot(partition, place) for place in range(len(widths))]
-                return {(Transpose(slot), slot): UNIT for slot in slots}
+            case Identity(Partition() as partition):
+                return self._sum(self._word((Transpose(slot), slot)) for slot in self._slots(partition))
             case Identity():
                 return {(): UNIT}
             case Zeros():
@@ -156,13 +155,20 @@ class Words:
                         return self._word((Transpose(Slot(index.size, index.position)),))
                 return self._word((term,))
             case Block(terms):
-                partition = Partition(tuple(part.shape[1] for part in terms))
+                slots = self._slots(Partition(tuple(part.shape[1] for part in terms)))
                 return self._sum(
-                    self._times(self.form(part), {(Slot(partition, at),): UNIT}) for at, part in enumerate(terms)
+                    self._times(self.form(part), {(slot,): UNIT}) for part, slot in zip(terms, slots, strict=True)
                 )
             case Slot():
                 return {(term,): UNIT}
         raise OutOfReach(f"The kernel has no rule for {term}.")
+
+    def _slots(self, partition: Partition) -> list[Slot]:
+        """ΣEᵢ′Eᵢ = I. If every block is a matrix that is solved for its last term, and otherwise for I."""
+        *others, last = slots = [Slot(partition, place) for place in range(len(partition.widths))]
+        if all(partition.widths):
+            self._rules[Transpose(last), last] = {(): UNIT} | {(Transpose(each), each): -UNIT for each in others}
+        return slots
 
     def _over_rows(self, term: Binder) -> Form:
         """A sum, a stack or a diagonal is linear in its body."""

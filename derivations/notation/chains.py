@@ -1,7 +1,6 @@
 """Chains of relations, such as a = b ≤ c, and the distributions that stand to the right of ~."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from derivations.messages import Message, Unreadable
 
@@ -21,12 +20,8 @@ def expression(tokens: Sequence[Token], lexicon: Lexicon) -> Node:
         raise Unreadable("formula_too_long", limit=f"{MAX_TOKENS:,}")
     cursor = Cursor([], lexicon)
     try:
-        if len(pieces := cut(tokens, ",")) == 1:
+        if len(cut(tokens, ",")) == 1:
             return parser.whole(cursor, tokens)
-        if all(len(piece) == 1 and piece[0].glued and len(piece[0].text.split(".")[0]) == 3 for piece in pieces[1:]):
-            *start, last = pieces[0]  # thousands
-            digits = "".join([last.text, *(piece[0].text for piece in pieces[1:])])
-            return parser.whole(cursor, [*start, replace(last, text=digits)])
         return node("()", *factors.items(cursor, tokens), text="(")
     except RecursionError:
         raise Unreadable("nested_too_deeply", limit=cursor.depth) from None
@@ -64,11 +59,17 @@ def _law(tokens: Sequence[Token], lexicon: Lexicon) -> Node:
     return node("law", *parameters, *scale, text=family)
 
 
+def _unconditioned(tokens: list[Token]) -> list[Token]:
+    """In y | X, the predictors are fixed already."""
+    quantity, *given = cut(tokens, "|")
+    is_fixed = len(given) == 1 and any(token.text in ("x", "X") for token in given[0][:3])
+    return quantity if quantity and is_fixed else tokens
+
+
 def links(tokens: Sequence[Token], lexicon: Lexicon, earlier: Node = BLANK) -> list[Link]:
     """The relations of a chain. One that starts with a relation carries on from an `earlier` expression."""
     quantity, *law = cut(tokens, "~")
-    if law and len(halves := cut(quantity, "|")) == 2 and any(token.text in ("x", "X") for token in halves[1][:3]):
-        tokens = [*halves[0], *tokens[len(quantity) :]]  # in y | X ~ …, the predictors are fixed already
+    tokens = [*_unconditioned(quantity), *tokens[len(quantity) :]] if law else tokens
     marks = [token for _, token in outermost(tokens) if token.kind in RELATIONS]
     sides: list[tuple[Node, Message | None]] = []
     for mark, side in zip([None, *marks], cut(tokens, *RELATIONS), strict=True):
@@ -76,7 +77,7 @@ def links(tokens: Sequence[Token], lexicon: Lexicon, earlier: Node = BLANK) -> l
             if not side and not mark:
                 sides.append((earlier, Message("nothing_before") if earlier == BLANK else None))
             else:
-                sides.append(((_law if mark and mark.kind == "~" else expression)(side, lexicon), None))
+                sides.append(((_law if mark and mark.kind == "~" else expression)(_unconditioned(side), lexicon), None))
         except Unreadable as error:
             sides.append((BLANK, error.message))
     return [

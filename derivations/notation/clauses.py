@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from .numerals import with_percentages, with_thousands
 from .spellings import CLOSERS, RELATIONS
 from .tokens import Token, closing, cut, outermost, scan
 
 Clause = list[Token] | str
-_OPERATORS = (*RELATIONS, "+", "-", "*", "/")
+_OPERATORS = (*RELATIONS, "±", "+", "-", "*", "/")
 _BREAKS = ("gap", "&", "\\\\", ",", ";", ".", ":", "prose")
 # These match `_outline`s.
 _RANGE = re.compile(r"[ijklt](,[ijkl])?(=|∈⦃?)[01],(\d,)*…,?[a-zA-Z](_\{?[ij]\}?)?([-+]\d)?⦄?")
@@ -18,7 +19,7 @@ _EQUATION_NUMBER = re.compile(r"(…|-{2,})*\([\d.*]+[a-z]?\)")
 
 def clauses(formula: str, line: int = 1) -> list[Clause]:
     """The clauses of a formula, in order. Alignment marks, equation numbers and the ranges of indices are left out."""
-    return list(_clauses(scan(formula, line)))
+    return list(_clauses(with_percentages(with_thousands(scan(formula, line)))))
 
 
 def has_relation(tokens: Sequence[Token]) -> bool:

@@ -9,6 +9,7 @@ from derivations.messages import Unreadable
 
 from . import parser, scripts
 from .cursor import Cursor
+from .quantiles import quantile
 from .series import without_dots
 from .spellings import ACCENTS, RELATIONS, function_named
 from .tokens import Token, cut, outermost, spelt
@@ -94,6 +95,8 @@ def _word(cursor: Cursor) -> Node:
     word = cursor.take().text
     if word in cursor.lexicon.plain:
         return named(word)
+    if critical := quantile(cursor, word):
+        return critical
     function = function_named(word)
     if word == "V" and cursor.sees(*_BRACKETS) and (cursor.peek(1).text != "X" or len(cursor.ahead()) == 1):
         function = "var"
@@ -174,7 +177,7 @@ def _styled(cursor: Cursor, mark: Token, inside: list[Token]) -> Node:
 
 def items(cursor: Cursor, inside: Sequence[Token]) -> list[Node]:
     """What a bracket holds, between commas. What follows a lone bar or a semicolon is `given`."""
-    bars = [at for at, token in outermost(inside) if token.kind in ("|", ";")]
+    bars = [at for at, token in outermost(inside) if token.kind in ("|", "‖", ";")]
     lone = next((at for at in bars if at and inside[at - 1].kind not in "+-*/"), None) if len(bars) % 2 else None
     if lone is not None and inside[lone + 1 : lone + 2] and inside[lone + 1].kind != "_":
         return [*items(cursor, inside[:lone]), node("given", *items(cursor, inside[lone + 1 :]))]
@@ -196,11 +199,22 @@ def _bracket(cursor: Cursor) -> Node:
 
 
 def _matrix(cursor: Cursor, inside: list[Token], row_end: str, cell_end: str) -> Node:
-    rows = []
-    for row in filter(None, cut(inside, row_end)):
-        cells = [parser.whole(cursor, cell) for cell in cut(row, cell_end, ",") if cell]
-        is_dots = all(cell.kind == "dots" for cell in cells)
-        rows.append(node("dots") if is_dots else node("()", *without_dots(cells, "list")))
+    lines = filter(None, cut(inside, row_end))
+    grid = [[parser.whole(cursor, cell) for cell in cut(row, cell_end, ",") if cell] for row in lines]
+    has_a_dotted_column = (
+        grid[1:] and len({len(row) for row in grid}) == 1 and any(map(_is_dots, zip(*grid, strict=True)))
+    )
+    if has_a_dotted_column and not any(map(_is_dots, grid)):
+        return node("'", _of_rows(list(zip(*grid, strict=True))))
+    return _of_rows(grid)
+
+
+def _is_dots(cells: Sequence[Node]) -> bool:
+    return all(cell.kind == "dots" for cell in cells)
+
+
+def _of_rows(grid: Sequence[Sequence[Node]]) -> Node:
+    rows = [node("dots") if _is_dots(cells) else node("()", *without_dots(cells, "list")) for cells in grid]
     return node("matrix", *without_dots(rows, "list"))
 
 
@@ -294,6 +308,12 @@ def _raised_in_turn(cursor: Cursor, first: Node) -> Node:
     return result
 
 
+def _is_linear_predictor(tokens: Sequence[Token]) -> bool:
+    letters = {token.text for token in tokens if token.kind in ("name", "word")} - {*"Tijn"}
+    has_both = not letters.isdisjoint({"beta", "theta", "w"}) and not letters.isdisjoint("xX")
+    return letters in ({"z"}, {"eta"}) or (has_both and letters <= {"beta", "theta", *"wxXbp"})
+
+
 def _called(cursor: Cursor, found: Node) -> Node | None:
     """A name applied to the next bracket, if that is no product."""
     head = found.parts[0] if found.kind in ("^", "'") else found
@@ -309,9 +329,10 @@ def _called(cursor: Cursor, found: Node) -> Node | None:
         arguments = items(cursor, cursor.bracketed())
         function = "cov" if arguments[1:] else "var" if found.kind == "^" else "sd"
         return node("call", *arguments, text=function if stem == "sigma" else f"{function}_hat")
+    is_logistic = head.name in (Name("sigma"), Name("Lambda")) and found is head and _is_linear_predictor(inside)
     has_bar = sum(token.kind == "|" for _, token in outermost(inside)) % 2
     is_usual = stem in _OFTEN_FUNCTIONS and is_one_name and cursor.sees("(") and cursor.peek().glued and found is head
-    if not (is_declared or is_listed or has_bar or is_usual or head.name == Name("Phi")):
+    if not (is_declared or is_listed or has_bar or is_usual or is_logistic or head.name == Name("Phi")):
         return None
     applied = Node("apply", tuple(items(cursor, cursor.bracketed())), name=head.name)
     if found.kind == "^" and found.parts[1].bare == node("-", number(1)):  # the inverse function, not the reciprocal

@@ -33,10 +33,10 @@ def whole(cursor: Cursor, tokens: Sequence[Token]) -> Node:
 def expression(cursor: Cursor, closer: str = "") -> Node:
     """A sum of products. `closer` is the bar that ends it, if it is inside bars."""
     terms: list[Node] = []
-    while not terms or cursor.sees("+", "-"):
-        minus = _signs(cursor)
+    while not terms or cursor.sees("+", "-", "±"):
+        sign = "±" if cursor.accept("±") else "-" if _signs(cursor) else ""
         term = product(cursor, closer)
-        terms.append(node("-", term) if minus else term)
+        terms.append(node(sign, term) if sign else term)
     return joined("+", *without_dots(terms, "Σ"))
 
 
@@ -166,7 +166,8 @@ def _with_limits(cursor: Cursor, kind: str, body: Node, lower: list[Token], uppe
     index = lower[0].text
     if len(index) == 1 and kinds == ["word"]:
         return node(kind, body, BLANK, upper, text=index)
-    if len(index) == 1 and kinds[:2] == ["word", "="]:
+    is_mistyped = spelt(lower).replace(" ", "") == f"{index}-1" and upper != BLANK  # a minus sign for the equals sign
+    if len(index) == 1 and (kinds[:2] == ["word", "="] or is_mistyped):
         return node(kind, body, whole(cursor, lower[2:]), upper, text=index)
     if kind == "Σ" and kinds == ["word", "!=", "word"]:
         others = node("+", number(1), node("-", named(Name("delta", (), (index, lower[2].text)))))

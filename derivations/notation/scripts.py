@@ -7,7 +7,7 @@ from .cursor import Cursor
 from .spellings import ACCENTS
 from .tokens import Token, cut
 
-_INDICES = re.compile(r"[\dijkl.]+|[\dijklnpt.]{2}|[\dijk][mpnt]|n[\dpk]|[ij]\d+")
+_INDICES = re.compile(r"[\dijkl.]+|[\dijklnpt.]{2}|[\dijk][mpntqdKD]|n[\dpkdD]|[ij]\d+")
 _LABEL_ABOVE = re.compile(r"\*+|\((?:[a-z](?:\+1)?|-i|\d)\)|(?i:ridge|lasso|[owg]?ls|lse|mle?|new|old|pred|adj|iv)")
 
 

@@ -19,6 +19,9 @@ SIGNS = _by_spelling(
     {
         "+": "+",
         "-": "- − – — ‐ ‑",
+        "±": r"± +/- \pm",
+        "%": r"% \%",
+        "∞": r"∞ \infty",
         "*": r"* × · ⋅ ∙ ∗ • %*% @ \times \cdot \ast \star \bullet \centerdot",
         "/": r"/ ÷ ∕ ⁄ \div",
         "^": "^ **",
@@ -42,7 +45,7 @@ SIGNS = _by_spelling(
         "∴": r"∴ \therefore",
         "∵": r"∵ \because",
         "∀": r"∀ \forall",
-        "'": r"' ′ ’ ᵀ ⊤ \top \intercal \prime",
+        "'": r"' ′ ’ ᵀ ⊤ \top \intercal \prime \T",
         "∑": r"∑ \sum",
         "∏": r"∏ \prod",
         "∂": r"∂ \partial",
@@ -82,6 +85,7 @@ LETTERS = (
     | {"ℓ": "ell", r"\ell": "ell"}
 )
 BOLD = _set(r"\mathbf \boldsymbol \bm \pmb \vec \bf \textbf \underline \mathbbm \mathds \symbf \bold \mb")
+BOLD |= _set(r"\overrightarrow \Vec \vect \Mat \mat \bs")  # the last four are macros that notes often share
 UPRIGHT = _set(r"\mathrm \operatorname \mathsf \mathtt \mathit \mathop")
 FONTS = _set(r"\mathcal \mathscr \mathbb \Bbb \boxed \fbox \ensuremath \mathnormal \cancel \smash")
 TEXT = _set(r"\text \textrm \textit \textsf \texttt \textnormal \textup \mbox \hbox \emph \intertext")
@@ -141,8 +145,8 @@ def function_named(word: str) -> str | None:
 
 def bold_letter(command: str) -> str | None:
     """The letter of a macro such as \\bX, \\bfy or \\bbeta, which notes often define in a file of their own."""
-    found = re.fullmatch(r"\\(?:(?:bf|b(?![efilmr]$))([A-Za-z]+)|([XY])(?:mat)?)", command)
-    name = found and (found[1] or found[2])
+    found = re.fullmatch(r"\\(?:(?:bf|b(?![efilmr]$))([A-Za-z]+)|([XY])|([A-Z])mat)", command)
+    name = found and (found[1] or found[2] or found[3])
     return (
         None
         if not name

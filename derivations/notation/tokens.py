@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from derivations.render.names import GREEK
+
 from . import spellings
 from .spellings import ACCENTS, ARROWS, CLOSERS, COMBINING, CONNECTIVES, LETTERS, SIGNS
 
@@ -35,14 +37,26 @@ _PIECE = re.compile(
     re.DOTALL,
 )
 _SCRIPTS = {"^": "[⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿˣ]+", "_": "[₀-₉₌₍₎ₐ-ₜᵢⱼᵣᵤᵥᵧ]+"}
+_SAMPLE = (  # X₁, …, Xₙ before ~
+    r"(\\?[A-Za-z]+)_\{?1\}?\s*,\s*(?:\1_\{?2\}?\s*,\s*)?(?:\\[cl]?dots|\.\.\.|…)\s*,?\s*\1_(?:[nN]|\{[nN]\})"
+    r"(?=\s*(?:~|\\sim|\\overset|\\stackrel))"
+)
 _PHRASES = {  # names of several words, which no grammar could tell from products
     r"\b(odds|risk) ratio\b": r"\1ratio",
     r"\bR[- ]\s*[Ss]quared?\b": "R^2",
     r"(?i:\badj(?:usted|\.)?) *R\b(?=\s*\^)|(?i:\badj(?:usted|\.)?) *R(?=2)": "R_{adj}",
+    r"(?<=\d)\s*(?:\\text\{\s*per ?cent\}|per ?cent\b)": "%",
     r"\b([xyXY])-(bar|hat)\b": r"\1_\2",
+    r"(?<![A-Za-z])([tF])\*(?=\s*(?:[=<>≈≤≥~|)]|$))": r"\1^*",
+    r"(?<=_\{)i''": "k",  # other rows
+    r"(?<=_\{)i'|(?<=_\{i)i'": "l",
+    r"\\mbox\{\\boldmath\s*\$([^$]*)\$\}": r"\\mathbf{\1}",
     r"\bXt(?=[XYye]\b)": "X'",
     r"(?:\\arg|\\\w+\{arg\})\s*(?:\\[,!;]\s*)?\\(?:min|max)": r"\\argmin",
     r"\\(?:bhat|betahat|hbeta)(?![a-zA-Z])": r"\\hat\\beta ",
+    r"\\([xyXY])(bar|hat)(?![a-zA-Z])": r"\\\2{\1}",
+    r"(?<=\d)[\s~]*(?:\\[,;: ])*\\(?:text|mathrm)\{\s*(?:[kcm]?[gm]|km|lbs?|ft)\}\^\{?\d\}?": "",  # a squared unit
+    _SAMPLE: r"\1_i",
 }
 
 
@@ -165,6 +179,8 @@ class _Scanner:
         elif re.fullmatch(r"[A-Za-z]+|[sS]\.[eEdD]\.?|i\.i\.d\.?", plain):
             is_name = not is_text or len(plain) == 1 or spellings.function_named(plain.replace(".", ""))
             yield self.token("name" if is_name else "text", plain.replace(".", ""))
+        elif re.fullmatch(r"[a-z]{3,}(\\?_[a-z\d]+)+", plain) and plain.split("_")[0] not in GREEK:  # a column's name
+            yield self.token("name", plain.replace("\\", ""))
         elif is_text and "$" in plain:
             for at, part in enumerate(plain.split("$")):
                 yield from self.inner(part) if at % 2 else [self.token("prose", part)]

@@ -33,7 +33,7 @@ class Node:
     | kind | parts | text |
     |---|---|---|
     | `number`, `name`, `dots`, `blank` | | The digits |
-    | `+`, `*`, `/`, `^`, `-` (minus its one part), `'` | The operands | `beside`, for a product with no sign |
+    | `+`, `*`, `/`, `^`, `-` and `±` (of its one part), `'` | The operands | `beside`, for a product with no sign |
     | `()` | The items between brackets | The opening bracket |
     | `call`, `apply` (a function with a `name`) | The arguments, and last any `given` | The function |
     | `Σ`, `Π`, `list` | The body, the lower limit and the upper | The index |
@@ -41,6 +41,8 @@ class Node:
     | `matrix` | Rows, each a `()` | |
     | `entry` | A matrix, with its subscripts in `name` | |
     | `law` | The parameters | The distribution |
+    | `quantile` | The level and the degrees of freedom, with their spelling in `name` | The distribution |
+    | `random` | The mean and the variance of the variable in `name`. Either may be blank | `N` if it is normal |
     """
 
     kind: str

@@ -1,0 +1,98 @@
+"""The numbers of a worked example: those that are given, and those that follow from them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from derivations.notation.tree import Link, Name, named, node, number
+
+from . import forms
+from .arithmetic import literal
+from .cautions import has_figures
+from .context import with_model
+from .declarations import EXPLICIT, ZERO
+from .environment import Model
+from .judging import Finding
+from .regression import MAX_COEFFICIENTS
+from .sentences import Step
+from .verdict import Verdict
+from .vocabulary import usual
+from .work import Work
+
+
+def data(work: Work, step: Step) -> Verdict | None:
+    """A column of data, or the design matrix, written out."""
+    link = step.link
+    key, grid = usual(link.left.name), forms.grid(link.right)
+    is_a_column = link.left.name.stem in "xXyYwz" and not link.left.name.accents
+    if link.left.kind != "name" or not is_a_column or link.relation not in ("=", ":=") or not grid:
+        return None
+    columns = [list(each) for each in zip(*grid, strict=True)] if grid[1:] else grid
+    if key == "X" and columns[1:]:
+        has_ones = all(cell == number(1) for cell in columns[0])
+        columns = columns[has_ones:]
+        model = Model.usual(len(columns), intercept=has_ones)
+        if len(columns) + has_ones > MAX_COEFFICIENTS:
+            return None
+        if (work.local.model or Model()).regressors != model.regressors:
+            work.change(lambda each: with_model(each, model))
+        names = [Name("x", (), (str(j + 1),) if columns[1:] else ()) for j in range(len(columns))]
+    elif columns[1:]:
+        return None
+    else:
+        names = [link.left.name]
+    links = [Link(named(name), "=", node("()", *cells), link.line) for name, cells in zip(names, columns, strict=True)]
+    if any(each.left == old.left and each != old for each in links for old in work.local.values):
+        work.put(values=())  # another example has begun
+    work.add(values=links, lasting=step.role != "if" or "given" in step.cues)
+    return work.assumed(step, "value", owed=None if "given" in step.cues else links[0])
+
+
+def value(work: Work, step: Step) -> Verdict | Finding | None:
+    """A quantity given as a number. One that the earlier ones determine is a calculation, and is checked."""
+    link, is_explicit = replace(step.link, relation="="), step.role in EXPLICIT
+    is_zero = link.right == ZERO
+    is_condition = (is_zero or link.right == number(1)) and is_explicit and link.left != named("n")
+    is_added_up = step.link is step.chain[0] and _is_a_total(link)
+    if not forms.is_value(step.link) or is_condition or (is_zero and work.local.conventions):
+        return None
+    _count_predictors(work, link)
+    if step.chain[1:] and not is_added_up:
+        return None
+    found = work.judge(step, explain=True)
+    earlier = [each for each in (*work.local.values, *work.local.premises) if each.left == link.left]
+    is_impossible = found.verdict.status == "refuted" and not (work.local.conventions or found.rests_on)
+    is_concluded = "so" in step.cues or ("reasoned" in step.cues and is_zero and "centred" not in step.cues)
+    if found.verdict and found.verdict.why:  # it is rounded, and may be carried on so
+        work.add(values=[replace(link, relation="≈")])
+    if earlier and not found.verdict and "so" not in step.cues:  # another example has begun
+        work.put(values=(), premises=tuple(each for each in work.local.premises if each not in earlier))
+    elif found.is_calculated or found.verdict or is_impossible or (is_concluded and not (is_explicit or is_added_up)):
+        return found
+    elif found.is_unreadable:
+        return None
+    work.add(**{"premises" if is_zero else "values": [link]}, lasting=step.role != "if" or "given" in step.cues)
+    return work.assumed(step, "value", owed=None if "given" in step.cues or is_added_up else link)
+
+
+def carry(work: Work, step: Step, verdict: Verdict) -> None:
+    """The figure that ends a calculation, rounded or not, is what later lines go on with."""
+    link = replace(step.link, left=step.chain[0].left, relation="=" if work.has_missed else "≈")
+    is_a_result = bool(step.chain[1:]) and all(each.relation in ("=", "≈") for each in step.chain)
+    is_a_figure = forms.is_value(link) and (literal(link.right) or forms.grid(link.right)) and has_figures(step.link)
+    if is_a_result and is_a_figure and verdict and work.wrong_chain != step.chain[0] and link.right != ZERO:
+        work.add(values=[link])
+
+
+def _is_a_total(link: Link) -> bool:
+    """Whether a sum is written out term by term, which is to give its data."""
+    is_a_sum = link.left.kind == "Σ" or link.left.calls("sum") or usual(link.left.name).startswith("SS")
+    return is_a_sum and len(link.right.operands("+")) > 2
+
+
+def _count_predictors(work: Work, link: Link) -> None:
+    """X′X, X′y or b in figures shows how many coefficients there are."""
+    grids = [grid for each in link.right.operands("*") if (grid := forms.grid(each))]
+    model = work.local.model or Model()
+    if grids and (size := max(len(grids[0]), len(grids[0][0]))) <= MAX_COEFFICIENTS and model.regressors is None:
+        work.settle("predictors", str(size - model.intercept))

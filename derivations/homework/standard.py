@@ -1,0 +1,130 @@
+"""Quantities that words or a label name, such as the ridge estimate. Their formulas are checked, and not assumed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from derivations.messages import Message
+from derivations.notation.tree import Link, Name, Node, named, node
+
+from . import forms
+from .environment import Definition, Environment, Model
+from .judging import Finding, judge
+from .preludes import definition_of, expression
+from .sentences import Step
+from .settings import Setting
+from .statements import Claim
+from .verdict import Verdict
+from .vocabulary import is_a_labelled_estimate, letter, usual
+from .work import Work
+
+_KINDS = {"ridge": "ridge", "gls": "weighted", "wls": "weighted"}
+# The usual formula first, then those of other conventions. L is the text's own letter for the penalty or the weights.
+_ESTIMATES = {
+    "ridge": [f"(X'X + {penalty} I)^{{-1}}X'y" for penalty in ("L", "n L", "(L/2)", "2 L", "L^2", "2 n L", "(L/n)")],
+    "weighted": [f"(X' {weights} X)^{{-1}}X' {weights} y" for weights in ("L^{-1}", "L", "L' L", "(L' L)^{-1}")],
+}
+# What the words just before a formula say that it is. Books differ on the letters for these.
+_NAMED = {
+    "hat matrix": ["X(X'X)^{-1}X'"],
+    "explained squares": [r"\sum (\hat y_i - \bar y)^2"],
+    "residual squares": [r"\sum (y_i - \hat y_i)^2"],
+    "sample variance": [rf"\sum ({v}_i - \bar {v})^2/{divisor}" for v in "yx" for divisor in ("(n - 1)", "n")],
+    "sample covariance": [rf"\sum (x_i - \bar x)(y_i - \bar y)/{divisor}" for divisor in ("(n - 1)", "n")],
+}
+_NORMAL_LOG_LIKELIHOOD = r"-n \log(\sigma^2)/2 - (\sum \epsilon_i^2)/(2 \sigma^2)"
+
+
+def estimator(work: Work, step: Step) -> Finding | None:
+    """β̂ = …, or β̂ with a label, against the loss in force or else the usual formulas for what the words name."""
+    link, environment = step.link, work.local
+    name = link.left.name
+    is_apart = is_a_labelled_estimate(name)
+    if not _could_define(step, environment) or not (
+        is_apart or (usual(name) in ("beta_hat", "b") and not name.scripts)
+    ):
+        return None
+    if environment.loss:
+        meanings = [named(Name("beta", ("hat",), ("min",)))] if is_apart and "let" not in step.cues else []
+    else:
+        kind = _KINDS.get("".join(name.scripts).lower()) or environment.settled.get("estimator", "")
+        meanings = list(_usual_estimates(kind, link.right, environment))
+    return _defined_as_one_of(work, step, [Definition(name, each) for each in meanings], may_refute=True)
+
+
+def _usual_estimates(kind: str, written: Node, environment: Environment) -> Iterator[Node]:
+    """Those with the one letter that a formula has beside X and y. A declared covariance matrix leaves one."""
+    letters = {letter(name) for name in written.names if usual(name) not in ("X", "y", "I", "n", "sigma")}
+    if len(letters) != 1 or not {"X", "y"} <= set(map(usual, written.names)):
+        return
+    own, formulas = named(letters.pop()), _ESTIMATES.get(kind, [])
+    if kind == "weighted" and environment.variance and own in environment.variance.operands("*"):
+        formulas = formulas[:1]
+    elif kind == "weighted" and own.name.stem == "W":
+        formulas = [formulas[1], formulas[0], *formulas[2:]]
+    for text in formulas:
+        yield expression(text).mapped(lambda each: own if each == named("L") else each)
+
+
+def quantity(work: Work, step: Step) -> Finding | None:
+    """The hat matrix is P = …: the name has that meaning, whatever it usually has."""
+    kind = next((each for each in _NAMED if each in step.cues), None)
+    found = definition_of(step.link.left, step.link.right)
+    if not kind or not found or found.parameters or not step.link.right.names or not _could_define(step, work.local):
+        return None
+    if forms.is_usual(found.name, work.local) and work.judge(step).verdict:
+        return None
+    is_plain = kind == "hat matrix" and step.link.right.names == (Name("X"),)
+    meanings = [replace(found, body=expression(text)) for text in _NAMED[kind]]
+    return _defined_as_one_of(work, step, meanings, may_refute=is_plain)
+
+
+def _could_define(step: Step, environment: Environment) -> bool:
+    link = step.link
+    is_first = link is step.chain[0] and link.relation == "=" and link.left.kind in ("name", "^")
+    return is_first and not environment.definition(link.left.name)
+
+
+def _defined_as_one_of(work: Work, step: Step, meanings: list[Definition], *, may_refute: bool) -> Finding | None:
+    """The finding under the meaning that makes a formula true, or under the first if each makes it false."""
+    environment, findings = replace(work.local, unclear=frozenset()), list[Finding]()
+    for meaning in meanings:
+        found = judge(Claim(step.link, step.chain, environment.defining(meaning)), explain=may_refute and not findings)
+        if found.verdict:
+            work.define(meaning)
+            return found
+        findings.append(found)
+    if not (may_refute and findings) or any(each.verdict.status != "refuted" for each in findings):
+        return None
+    work.define(meanings[0])
+    return findings[0]
+
+
+def doubted(work: Work, step: Step, defined: Verdict) -> Verdict:
+    """The verdict on a definition, which is undecided if it looks like a result that we could not confirm."""
+    link, environment = step.link, work.local
+    if is_a_labelled_estimate(link.left.name) and "so" in step.cues and "let" not in step.cues:
+        same = Link(link.left, "=", named(Name("beta", ("hat",), tuple(filter(str.isdigit, link.left.name.scripts)))))
+        if not judge(Claim(same, (same,), environment), explain=False).verdict:
+            return defined.set_aside("undecided", Message("not_the_estimate"))
+    if "log-likelihood" in step.cues and _is_not_the_log_likelihood(link.right, environment):
+        return defined.set_aside("undecided", Message("not_the_likelihood"))
+    return defined
+
+
+def _is_not_the_log_likelihood(body: Node, environment: Environment) -> bool:
+    """Whether its derivative by σ² is refuted as that of the normal one, and of its usual multiples."""
+    keys, sigma = Setting([body], environment).keys, expression(r"\sigma^2")
+    if environment.variance or environment.doubts or not {"sigma"} < keys or not keys & {"y", "y_#"}:
+        return False
+    if not any(each.calls("log") for each in body.walk()) or forms.has_estimates([body]):
+        return False
+    model = forms.model_of_loss(body, environment) or environment.model or Model()
+    plain = replace(environment, conventions=True, stationary=(), model=model)
+    for factor in ("1", "(-1)", "(-2)", "(1/n)"):
+        normal = node("*", expression(factor), expression(f"({_NORMAL_LOG_LIKELIHOOD})"))
+        link = Link(node("diff", body, sigma), "=", node("diff", normal, sigma))
+        if judge(Claim(link, (link,), plain), explain=False).verdict.status != "refuted":
+            return False
+    return True

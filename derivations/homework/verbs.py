@@ -1,0 +1,38 @@
+"""Formulas that words join, as in "the variance of b₁ is σ²/Sxx". They are read, so that none goes unchecked."""
+
+from __future__ import annotations
+
+from derivations.messages import Message
+from derivations.notation.tree import BLANK, Link, Node, node
+
+from . import cues
+from .vocabulary import usual
+
+_OF_THE_FIT = ("sigma", "SS", "MS", "beta_hat", "y_hat", "x_bar", "y_bar", "H", "h_", "s")
+
+
+def stated(expression: Node, before: str, earlier: Node, before_that: str, subject: Node, line: int) -> Link | None:
+    """What a sentence says an expression is equal to, if it says so of anything.
+
+    Args:
+        expression: One that stands in a sentence with no relation sign.
+        before: The words since the `earlier` expression, or since the sentence began.
+        earlier: The last side of the sentence's last formula, or a blank.
+        before_that: The words before that one, unless it is a relation.
+        subject: What the text last spoke of, which "its" may mean.
+        line: Where the expression is.
+    """
+    is_a_size = all(name.stem in "nNpkKqmd" for name in expression.names)
+    if is_a_size or sum(1 for _ in expression.walk()) < 4:
+        return None
+    verb, moment = cues.verb(before), cues.moment(before)
+    if verb == "equals" and earlier != BLANK:
+        moment, is_an_object = cues.moment(before_that), cues.verb(before_that) == "of"
+        if moment or not is_an_object:
+            return Link(node("call", earlier, text=moment) if moment else earlier, "=", expression, line)
+    elif moment and subject != BLANK:
+        return Link(node("call", subject, text=moment), "=", expression, line)
+    is_of_the_fit = any(usual(name).startswith(_OF_THE_FIT) for name in expression.names)
+    return (
+        Link(BLANK, "=", expression, line, Message("in_words")) if verb in ("equals", "is") and is_of_the_fit else None
+    )
