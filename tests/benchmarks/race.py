@@ -44,14 +44,15 @@ class Entrant:
             while not done.wait(0.001):
                 sizes.append(process.memory_info().rss)
 
-        watcher, start = threading.Thread(target=watch), now()
+        clock = (lambda: sum(process.cpu_times()[:2])) if BY_CPU and self.pid else now
+        watcher, start = threading.Thread(target=watch), clock()
         watcher.start()
         try:
             answer = self.run()
         finally:
             done.set()
             watcher.join()
-        return np.asarray(answer, dtype=float).ravel(), now() - start, max(sizes) - sizes[0]
+        return np.asarray(answer, dtype=float).ravel(), clock() - start, max(sizes) - sizes[0]
 
 
 def race(entrants):
