@@ -1,14 +1,15 @@
 """One step of a proof as a text that stands alone, for a reader to open in the checker."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
 from functools import cache
 from typing import Any
 
 from derivations.kernel import Named, Refutation, Relation, Step, Term, Theorem, n
-from derivations.kernel.matrices import Entry, Stack, Unit
+from derivations.kernel.matrices import Determinant, Entry, Stack, Unit
 from derivations.kernel.moments import Moment
-from derivations.kernel.terms import ONE, Symbol
+from derivations.kernel.terms import ONE, ZERO, Symbol
 from derivations.kernel.theorem import Gradient, Law, Statement
 from derivations.render import latex
 from derivations.site.spelling import Spelling
@@ -19,7 +20,7 @@ def excerpt(theorem: Theorem, step: Step) -> str:
 
     It is empty if the step claims no formula, or one that the checker has no notation for.
     """
-    claims = _formulas(step.claims)
+    claims = [_as_a_claim(each) for each in _formulas(step.claims) if getattr(each, "operator", "") != "semidefinite"]
     if not claims or step.kind in ("definition", "supposition"):
         return ""
     earlier = theorem.steps[: next(at for at, each in enumerate(theorem.steps) if each is step)]
@@ -40,7 +41,12 @@ def excerpt(theorem: Theorem, step: Step) -> str:
         *(f"assume ${write(_as_a_premise(each))}$" for each in premises),
         *(_claimed(claim, write) for claim in claims),
     ]
-    return "\n".join(dict.fromkeys(lines))
+    return _as_typed("\n".join(dict.fromkeys(lines)))
+
+
+def _as_typed(text: str) -> str:
+    """With primes, and no braces round a script of one character, so that it is short enough to edit on a phone."""
+    return re.sub(r"([_^])\{(\w)\}(?![\w\\])", r"\1\2", text.replace(r"^{\prime}", "'"))
 
 
 def _needed(conditions: list[Relation], claims: list[Any], supposed: list[Relation]) -> list[Relation]:
@@ -74,6 +80,12 @@ def _claimed(claim: Any, write: Spelling) -> str:
     """With no word before it, a mean or a variance could be read as part of the model."""
     cue = "so " if isinstance(getattr(claim, "left", None), Moment) else ""
     return f"{cue}${write(claim)}$"
+
+
+def _as_a_claim(claim: Any) -> Any:
+    """The checker would pass over "is invertible" as words."""
+    is_in_words = isinstance(claim, Relation) and claim.operator == "invertible"
+    return Relation(Determinant(claim.left), "!=", ZERO) if is_in_words else claim
 
 
 def _as_a_premise(relation: Relation) -> Relation:

@@ -13,7 +13,7 @@ _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False)
 _RELATIONS = frozenset("=≠≈≡<>≤≥∼∝≔→⇒⇔⟹⟺")
 _SIGNS = frozenset("+−±")
 _PHONE_LINE = 30  # characters
-_FORMS = {"mfrac": "{}/{}", "msqrt": "√{}", "msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
+_SCRIPTS = {"msub": "{}_{}", "msup": "{}^{}", "msubsup": "{}_{}^{}"}
 _ACCENTS = {"¯": "\u0304", "ˆ": "\u0302", "^": "\u0302", "˜": "\u0303", "~": "\u0303"}
 _OVERLINES = frozenset("\u0305\u0332")
 
@@ -28,6 +28,8 @@ def typeset(latex: str, *, display: bool) -> str:
     # XML knows no named characters beyond the four that escape its own syntax.
     root = ElementTree.fromstring(re.sub(r"&(?!lt|gt|amp|quot)\w+;", lambda name: html.unescape(name[0]), mathml))
     searched = html.escape(unicodedata.normalize("NFKC", _linear(root)).replace("^′", "′"), quote=False)
+    if display:
+        searched += " "
     for element in list(root.iter()):
         _refine(element)
     if len(root) == 1 and root[0].get("displaystyle") == "true" and root[0].tag == "mrow":
@@ -48,15 +50,21 @@ def _linear(element: Element) -> str:
     """A formula as one line of text, which stands for it in the search's previews."""
     parts = [_linear(child) for child in element]
     if element.tag == "msqrt":
-        parts = ["".join(parts)]
-    if element.tag in _FORMS:
-        return _FORMS[element.tag].format(*(f"({part})" if re.search(r"[ /]", part) else part for part in parts))
+        return "√" + _bracketed("".join(parts))
+    if element.tag == "mfrac":
+        return "/".join(map(_bracketed, parts))
+    if element.tag in _SCRIPTS:
+        return _SCRIPTS[element.tag].format(parts[0], *map(_bracketed, parts[1:]))
     if element.tag == "mover":
         return parts[0] + _ACCENTS.get(parts[1], parts[1])
     if element.text in _RELATIONS or (element.text in _SIGNS and "lspace" not in element.attrib):
         return f" {element.text} "
     joint = {"mtable": "; ", "mtr": ", "}.get(element.tag, "")
-    return " " if element.tag == "mspace" else (element.text or "") + joint.join(parts)
+    return " " if element.tag == "mspace" and element.attrib else (element.text or "") + joint.join(parts)
+
+
+def _bracketed(part: str) -> str:
+    return part if re.fullmatch(r"−?[\w′\u0300-\u036f]+", part) else f"({part})"
 
 
 def _refine(element: Element) -> None:

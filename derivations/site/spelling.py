@@ -97,7 +97,7 @@ def _indices(quantity: Symbol | Named) -> list[str]:
 
 
 def _bold(name: str) -> str:
-    return re.sub(r"^\\?[A-Za-z]+(?![A-Za-z{])", lambda stem: rf"\boldsymbol{{{stem[0]}}}", name)
+    return re.sub(r"^\\?[A-Za-z]+(?![A-Za-z{])", lambda stem: rf"\mathbf{{{stem[0]}}}", name)
 
 
 def _is_free(spelt: str) -> bool:

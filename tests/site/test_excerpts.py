@@ -25,7 +25,10 @@ def judged(text):
     previous = signal.signal(signal.SIGVTALRM, stop)
     signal.setitimer(signal.ITIMER_VIRTUAL, SECONDS)
     try:
-        return core.steps(text).status
+        verdict = core.steps(text)
+        last = verdict.steps[-1]
+        is_passed_over = last.status == "assumed" or last.line != len(text.splitlines())
+        return "undecided" if verdict and is_passed_over else verdict.status
     except (Late, Unreadable):
         return "undecided"
     finally:
@@ -53,7 +56,7 @@ def test_the_steps_of_a_proof_are_proved_when_they_stand_alone(name):
 
 
 def test_a_name_that_the_checker_would_misread_is_changed_and_the_reader_is_told():
-    assert any("% h_{m} stands for the book's h_{i}" in text for text in excerpts(book.theorem("leverage")))
+    assert any("% h_m stands for the book's h_i" in text for text in excerpts(book.theorem("leverage")))
 
 
 @pytest.mark.exhaustive

@@ -116,5 +116,11 @@ def test_a_short_formula_may_wrap_only_between_its_outer_terms(latex, pieces):
     assert convert(f"$${latex}$$").count("<math") == pieces
 
 
+def test_a_formula_has_a_line_of_text_for_the_search():
+    assert "<data hidden>SS_XX &gt; √(x̄/(n−k))<" in convert(
+        r"$\mathrm{SS}_{\mathrm{XX}} > \sqrt{\frac{\bar x}{n - k}}$"
+    )
+
+
 def test_a_long_bracket_may_wrap_inside():
     assert convert(f"$$2({' + '.join(['(a - b)'] * 6)})$$").count("<math") == 6
