@@ -48,7 +48,12 @@ def from_file(kind, width, used, r):
     def reading(columns=(*names, "y")):
         if kind == "parquet":
             return parquet.ParquetFile(path, pre_buffer=False).read(columns).num_rows
-        return csv.read_csv(path, convert_options=csv.ConvertOptions(include_columns=columns)).num_rows
+        quickest = (
+            csv.ReadOptions(skip_rows=1, column_names=[*(f"x{k + 1}" for k in range(width)), "y"]),
+            csv.ParseOptions(quote_char=False),
+            csv.ConvertOptions(column_types=dict.fromkeys(columns, pa.float64()), include_columns=columns),
+        )
+        return csv.read_csv(pa.memory_map(str(path)), *quickest).num_rows
 
     return [
         ours(lambda: table(numeric.lm("y ~ " + " + ".join(names), path))),

@@ -94,7 +94,10 @@ def cell(r, work, make, code):
     except numeric.RegressionError as error:
         return f"refused: {str(error)[:60]}"
     patience = max(PATIENCE, 2 * seconds)
-    ratio = fastest(partial(theirs, r, code, patience)) / seconds if code and r.process else np.nan
+    in_r = partial(theirs, r, code, patience)
+    ratio = fastest(in_r) / seconds if code and r.process else np.nan
+    if np.isinf(ratio) and patience == PATIENCE:  # R now and then stalls for that long on a trifle
+        ratio = in_r() / seconds
     beside = "" if np.isnan(ratio) else f"over {patience / seconds:.0f}x" if np.isinf(ratio) else f"{ratio:.1f}x"
     return f"{seconds * 1e3:10.1f} ms {beside:>12}{'  behind' if ratio < 1 else ''}"
 
