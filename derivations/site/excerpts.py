@@ -35,6 +35,8 @@ def excerpt(theorem: Theorem, step: Step) -> str:
     write = Spelling(parts)
     lines = [
         *(f"% {new} stands for the book's {old}" for old, new in write.renamed.items()),
+        # Without this, a line that has only SSE and the like would be about a regression.
+        *("This is a one-way layout." for part in parts if getattr(part, "name", "") == "y" and len(part.free) == 2),
         *(f"let ${write(part)} = {write(part.body)}$" for part in parts if isinstance(part, Named)),
         *_counts(parts, premises, write),
         *_errors(theorem, parts, write),

@@ -13,7 +13,7 @@ from derivations.homework.vocabulary import is_index, letter, spelling, usual
 from derivations.kernel import Named, Symbol, Term, n
 from derivations.kernel.matrices import Diagonal, Identity, Stack
 from derivations.kernel.substitution import renaming
-from derivations.kernel.terms import ONE, SCALAR, Sum
+from derivations.kernel.terms import ONE, SCALAR, Quotient, Sum
 from derivations.notation.tree import Name
 from derivations.render import latex
 from derivations.render.formulas import Binding, Latex
@@ -71,7 +71,8 @@ def _is_misread(quantity: Symbol | Named) -> bool:
     if any(map(is_index, name.scripts)) and not quantity.free:  # the book's hᵢ may be one number
         return True
     if isinstance(quantity, Named):
-        return name.stem in ("E", "O")
+        is_weighted = isinstance(quantity.body, Quotient) and not quantity.body.terms[1].is_count
+        return name.stem in ("E", "O") or ("bar" in name.accents and is_weighted)
     is_a_word = len(name.stem) > 1 and name.stem not in (*GREEK, "ell") and not is_usual(name, Environment())
     if quantity.shape == SCALAR:
         return is_a_word or usual(name) in MATRICES or (usual(name) == "epsilon" and not quantity.free)

@@ -32,6 +32,10 @@ def test_a_problem_is_solved_by_its_answer_and_not_by_its_start(name):
         assert unsolved["outcome"] == {"slip": "wrong", "finish": "incomplete", "next": "review"}[problem.kind], problem
 
 
+def test_every_chapter_and_lesson_ends_with_problems():
+    assert sorted(page.stem for page in DOCS.glob("[bc]*/*.md") if page.stem != "index") == SETS
+
+
 def test_the_examples_get_the_verdicts_that_their_names_promise():
     examples = practice.examples()
     verdicts = [ask(text=each["text"])["status"] for each in examples if "assignment" not in each]
