@@ -18,7 +18,7 @@ from numeric.rows.census import Census
 from numeric.rows.frames import DifferentRows, Frame
 from numeric.rows.sampling import Sample
 from numeric.tables.parts import DataChanged, Parts
-from numeric.tables.tables import Table, as_table
+from numeric.tables.tables import Table, own_table
 
 T = TypeVar("T")
 
@@ -93,7 +93,7 @@ class Stream:
     @property
     def table(self) -> Table:
         """The rows that were kept."""
-        return as_table(self.kept.rows)
+        return own_table(self.kept.rows)
 
     def unchanged(self) -> AbstractContextManager[None]:
         """Each pass checks the parts for itself."""

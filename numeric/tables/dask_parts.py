@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from numeric.tables.parts import DataChanged
-from numeric.tables.tables import Table, as_table
+from numeric.tables.tables import Table, own_table
 from numeric.threads import one_thread
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class DaskParts:
 
 def _on_part(work: Callable[[Table], T], part: pd.DataFrame) -> T:
     with one_thread():  # Dask already runs a partition a core
-        return work(as_table(part))
+        return work(own_table(part))
 
 
 def _merged(merge: Callable[[T, T], T], first: T, *others: T) -> T:

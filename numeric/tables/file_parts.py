@@ -26,7 +26,7 @@ from numeric.progress import Progress
 from numeric.tables.columns import Array
 from numeric.tables.parts import DataChanged
 from numeric.tables.spelling import respelt
-from numeric.tables.tables import Table, as_table
+from numeric.tables.tables import Table, own_table
 from numeric.threads import ahead
 
 T = TypeVar("T")
@@ -119,7 +119,7 @@ class FileParts:
     def _table(self, batches: list[FileBatch]) -> Table:
         rows = range(sum(len(batch.rows) for batch in batches))
         tables = [batch.columns for batch in batches if batch.rows] or [batches[0].columns]
-        read = as_table(to_frame(joined(tables), rows, shared=True))
+        read = own_table(to_frame(joined(tables), rows, shared=True))
         arrays = [read.array(name) if name in read.names else name for name in self.names]
         return Table(self.names, arrays, read.length, read.index, convert=self._read_late)
 
@@ -127,7 +127,7 @@ class FileParts:
         return self.whole([column]).array(column) if isinstance(column, str) else column
 
     def _part(self, batch: FileBatch) -> Table:
-        table = as_table(to_frame(batch.columns, batch.rows, shared=True))
+        table = own_table(to_frame(batch.columns, batch.rows, shared=True))
         return replace(table, part=batch.file.name) if len(self.files) > 1 else table
 
     def _batches(self, columns: Sequence[str], *, whole: bool = False) -> Generator[FileBatch]:

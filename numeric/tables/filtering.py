@@ -1,5 +1,6 @@
 """Choosing rows with a condition in R's expression language."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -53,9 +54,13 @@ def satisfying(table: Table, condition: Expression, *, whole: bool = True) -> In
 def rows_at(table: Table, positions: Integers) -> Table:
     """Some rows under their own labels. A column is copied when it is first used, or now if its owner can change it."""
     labels, take = table.labels()[positions], partial(_column_at, table, positions)
+    rows = Table(table.names, list(table.names), len(positions), labels, convert=take, part=table.part)
     if table.borrowed:
-        return Table(table.names, list(map(take, table.names)), len(positions), labels)
-    return Table(table.names, list(table.names), len(positions), labels, convert=take, part=table.part)
+        counts = Counter(table.names)
+        for name, column in zip(table.names, table.arrays, strict=True):
+            if counts[name] == 1 and not isinstance(column, pd.api.extensions.ExtensionArray):
+                rows.array(name)
+    return rows
 
 
 def _column_at(table: Table, positions: Integers, name: str) -> Array:

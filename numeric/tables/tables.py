@@ -1,7 +1,7 @@
 """One view of data in memory, whichever library holds it. Large columns are shared and never copied."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -121,6 +121,11 @@ def as_table(data: Any) -> Table:
     return _from_other_frame(data)
 
 
+def own_table(frame: pd.DataFrame) -> Table:
+    """A frame that no user can change while it is in use, such as a batch of a file."""
+    return replace(_from_pandas(frame), borrowed=False)
+
+
 def is_frame(data: object) -> bool:
     """Whether these data have named columns."""
     return isinstance(data, Mapping) or hasattr(data, "columns")
@@ -166,7 +171,8 @@ def _from_pandas(frame: pd.DataFrame) -> Table:
         for row, place in enumerate(block.mgr_locs.as_array.tolist()):
             arrays[place] = values[row] if values.ndim == 2 else values
     convert = _from_arrow_backed if pd.arrays.ArrowExtensionArray in map(type, arrays) else None
-    return Table(_names(frame.columns), arrays, len(frame), frame.index, None if small else source, convert)
+    owner = None if small else source
+    return Table(_names(frame.columns), arrays, len(frame), frame.index, owner, convert, borrowed=not small)
 
 
 def _names(labels: pd.Index) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+from functools import partial
 from pathlib import Path
 
 import dask.dataframe as dd
@@ -224,11 +225,12 @@ def test_a_chosen_fit_pickles_without_the_columns_that_were_dropped():
 
 
 @pytest.mark.parametrize("gap", [False, True])
-@pytest.mark.parametrize("route", ["x", "y", "dict", "polars", "arrow"])
+@pytest.mark.parametrize("route", ["x", "y", "dict", "pandas", "polars", "arrow"])
 def test_a_fit_refuses_a_borrowed_array_that_has_changed(route, gap):
     x, y = np.random.default_rng(0).normal(size=(2, 120_000))
     x[7] = np.nan if gap else x[7]
-    table = {"polars": pl.DataFrame, "arrow": pa.table}.get(route, dict)({"x": x, "y": y})
+    frames = {"pandas": partial(pd.DataFrame, copy=False), "polars": pl.DataFrame, "arrow": pa.table}
+    table = frames.get(route, dict)({"x": x, "y": y})
     fit = lm(x=x, y=y) if route in "xy" else lm("y ~ I(2 * x)", table)
     coef, changed = fit.coef, y if route == "y" else x
     assert len(fit.augment()) == 120_000 - gap
@@ -237,6 +239,25 @@ def test_a_fit_refuses_a_borrowed_array_that_has_changed(route, gap):
         with pytest.raises(RegressionError, match="has changed"):
             work()
     assert fit.coef.equals(coef) and len(fit.predict([0.0] if route in "xy" else {"x": [0]})) == 1
+
+
+@pytest.mark.parametrize("copy", [False, True])
+def test_a_fit_outlives_changes_to_its_large_pandas_frame(copy):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(4000, 2)), columns=["x", "y"], copy=copy)
+    expected, fit = lm("y ~ x", frame.copy()), lm("y ~ x", frame)
+    frame.iloc[0, 0] = 9.0
+    frame.loc[:, "y"] = 0.0
+    frame *= 2
+    assert_allclose(fit.residuals, expected.residuals)
+    assert_allclose(fit.update(". ~ .").robust().se, expected.robust().se)
+
+
+def test_a_subset_of_a_borrowed_frame_is_copied():
+    array = np.random.default_rng(0).normal(size=(4000, 5))
+    frame = pd.DataFrame(array, columns=["x", "y", "z", "twice", "twice"], copy=False)
+    expected, fit = lm("y ~ x + z", frame[frame.x > 0]), lm("y ~ x", frame, subset="x > 0")
+    array[:] = 0
+    assert_allclose(fit.update(". ~ . + z").residuals, expected.residuals)
 
 
 @pytest.mark.parametrize("table", [dict, pl.DataFrame, pa.table])
