@@ -29,7 +29,7 @@ from numeric.files.kinds import (
     tidy,
 )
 from numeric.files.layout import find_layout
-from numeric.files.numerals import CURRENCIES, NumberStyle, starts_like_a_number, without_codes
+from numeric.files.numerals import CURRENCIES, NumberStyle, has_long_floats, starts_like_a_number, without_codes
 from numeric.files.opened import TableFile
 from numeric.files.options import Settings
 from numeric.threads import ahead
@@ -51,6 +51,7 @@ class CellFile(TableFile):
         )
         self._kinds: dict[str, Kind] = {}
         self._told: set[str] = set()
+        self._digits_checked: set[str] = set()
         self.chosen(settings.text)
 
     @property
@@ -116,6 +117,9 @@ class CellFile(TableFile):
     def _convert(self, name: str, cells: pa.ChunkedArray) -> pa.ChunkedArray:
         kind, codes = self._kinds[name], self.settings.missing
         values = self._convert_spelt(name, cells, kind) if pa.types.is_string(cells.type) else cells
+        if name not in self._digits_checked and isinstance(kind, NumberStyle) and has_long_floats(values):
+            self._refuse_lost_digits(name, kind)
+            self._digits_checked.add(name)
         if not (codes and isinstance(kind, NumberStyle)):
             return values
         as_written = kind.convert(pa.chunked_array([codes])).cast(pa.string()).to_pylist()
@@ -143,6 +147,17 @@ class CellFile(TableFile):
                 for label in body.totals_among(values)
             )
         return values
+
+    def _refuse_lost_digits(self, name: str, kind: NumberStyle) -> None:
+        """Reads the column again, since Arrow may have given its numbers without their text."""
+        position = self._layout.columns[name]
+        for block in self._blocks({position: pa.string()}):
+            if cell := kind.falsely_round(cleaned(block[str(position)]), self.settings.missing):
+                raise BadCell(
+                    f"{self._locate(name, cell)} has more digits than floating point keeps, and would pass for a round "
+                    f"number. Pass {option('text', [name])} if the column holds identifiers, or else round the cell.",
+                    name,
+                )
 
     def _bad_cell(self, name: str, cell: str, kind: Kind) -> BadCell:
         message = f"{self._locate(name, cell)} is not {kind.noun} like the rest of the column. Correct the cell"

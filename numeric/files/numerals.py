@@ -1,7 +1,7 @@
 """Numbers as people write them: with a decimal point or comma, thousands separators, and a unit."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -98,6 +98,26 @@ class NumberStyle:
             return values
         cells = pc.replace_substring_regex(cells, f"[{_SPACES}+]", "")
         return _cast(pc.replace_substring_regex(cells, r"^(?:−(.*)|\((.*)\)|(.*)-)$", r"-\1\2\3"), whole=self.whole)
+
+    def falsely_round(self, cells: pa.ChunkedArray, codes: Container[str]) -> str | None:
+        """A trimmed cell such as 100000000000000001.0, whose float is round though it is not.
+
+        A model refuses other long floats as labels, but takes a round one, of six digits or fewer, to be meant.
+        """
+        whole = pc.replace_substring_regex(cells, rf"{re.escape(self.decimal)}.*|\D", "")
+        cells = pc.unique(cells.filter(pc.match_substring_regex(whole, "^0*[1-9][0-9]{5}(0{8}|9{8})[0-9]{2}")))
+        for cell, number in zip(cells.to_pylist(), self.convert(pa.chunked_array([cells])).to_pylist(), strict=True):
+            if number is None or cell in codes or not 2**53 <= abs(number) < np.inf:
+                continue
+            written, rounded = re.sub(r"\D", "", cell.partition(self.decimal)[0]), Decimal(f"{abs(number):.6g}")
+            if float(rounded) == abs(number) and Decimal(written) not in (rounded, Decimal(abs(number))):
+                return str(cell)
+        return None
+
+
+def has_long_floats(numbers: pa.ChunkedArray) -> bool:
+    """Whether any is a float so large that it may stand for several integers."""
+    return pa.types.is_floating(numbers.type) and bool(pc.any(pc.greater_equal(pc.abs(numbers), 2.0**53)).as_py())
 
 
 def without_codes(numbers: pa.ChunkedArray, codes: Iterable[str]) -> pa.ChunkedArray:

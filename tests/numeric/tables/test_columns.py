@@ -14,6 +14,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from numeric import RegressionError, describe, lm, open_table, step, where
+from numeric.files import delimited
 from numeric.tables import file_parts
 from numeric.tables.tables import as_table
 
@@ -152,6 +153,22 @@ def test_identifiers_that_floats_have_merged_are_refused():
             work("d.csv")
         work(open_table("d.csv", text=["id"]))
     assert len(lm("y ~ factor(n)", LINE.assign(n=[1e17, 3e18] * 6)).coef) == 2
+
+
+@pytest.mark.parametrize("copies", [1, 3000])
+@pytest.mark.parametrize(
+    ("start", "form"), [(10**17, "{}.0"), (10**17 - 3, "{}.00"), (-(10**17), "{:,}.0"), (10**20, "{}")]
+)
+def test_identifiers_that_would_merge_into_a_round_number_are_refused(start, form, copies, monkeypatch):
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 2**16)
+    frame = pd.concat([LINE] * copies).assign(id=form.format(7), round=form.format(3 * 10**22))
+    frame.iloc[1:4, 2] = [form.format(start + k) for k in range(3)]
+    frame.iloc[1:3, 3] = form.format(10**23), form.format(int(2e23))
+    frame.to_csv("d.csv", index=False)
+    with pytest.raises(RegressionError, match=r"line [34] of d.csv, .* would pass for a round number.*text=\['id'\]"):
+        lm("y ~ factor(id)", "d.csv")
+    assert len(lm("y ~ id", open_table("d.csv", text=["id"])).coef) == 4
+    assert len(lm("y ~ factor(round)", "d.csv").coef) == 3
 
 
 def test_a_long_identifier_is_matched_as_text_or_not_at_all():
