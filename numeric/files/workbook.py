@@ -3,9 +3,9 @@
 import datetime
 import io
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import pandas as pd
 from python_calamine import (
@@ -21,6 +21,7 @@ from python_calamine import (
 from numeric.files.errors import BadReadOption, UnreadableFile, option
 from numeric.files.grid import HEAD_ROWS, Cells, Row
 from numeric.files.numerals import starts_like_a_number
+from numeric.files.opendocument import merged_down
 from numeric.files.options import Settings
 from numeric.files.source import Source
 
@@ -34,10 +35,12 @@ class Sheet(Cells):
         self.source, self.notes = source, []
         self._decimal = settings.decimal or "."
         try:
-            with source.open() as stream, CalamineWorkbook.from_filelike(io.BytesIO(stream.read())) as book:
+            with source.open() as stream:
+                content = stream.read()
+            with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
                 sheet = self._choose(book, settings.sheet)
-                self._values = _values(sheet)
-        except CalamineError as error:
+                self._values = _values(sheet, content)
+        except (CalamineError, ExpatError) as error:
             raise UnreadableFile(
                 f"Cannot open {source.name} as a workbook ({error}). If it is a zip archive, unpack it first."
             ) from None
@@ -104,13 +107,16 @@ def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _values(sheet: CalamineSheet) -> list[list[Any]]:
+def _values(sheet: CalamineSheet, book: bytes) -> list[list[Any]]:
     """The cells from A1 on. A cell merged over several rows gives its value to each of them."""
     values: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    with suppress(MergedCellsNotSupported):
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
-            for row in values[top + 1 : bottom + 1]:
-                row[column : column + 1] = values[top][column : column + 1]
+    try:
+        merged = sheet.merged_cell_ranges
+    except MergedCellsNotSupported:
+        merged = merged_down(book, sheet.name)
+    for (top, column), (bottom, _) in merged or []:
+        for row in values[top + 1 : bottom + 1]:
+            row[column : column + 1] = values[top][column : column + 1]
     return values
 
 

@@ -51,18 +51,43 @@ def test_the_table_is_found_behind_notes_and_below_a_title(workbook):
     assert_frame_equal(read_table(path, decimal=","), FRAME, check_exact=True)
 
 
-def test_an_opendocument_sheet(tmp_path):
-    def cell(value):
-        kind = "string" if isinstance(value, str) else "float"
-        attribute = "string-value" if kind == "string" else "value"
-        return f'<table:table-cell office:value-type="{kind}" office:{attribute}="{value}"/>'
+def ods_cell(value, attributes=""):
+    kind, attribute = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+    return f'<table:table-cell office:value-type="{kind}" office:{attribute}="{value}" {attributes}/>'
 
-    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in TABLE)
-    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+
+def ods_row(*cells, attributes=""):
+    return f"<table:table-row {attributes}>{''.join(cells)}</table:table-row>"
+
+
+def save_ods(path, **sheets):
+    tables = (f'<table:table table:name="{name}">{"".join(rows)}</table:table>' for name, rows in sheets.items())
+    with zipfile.ZipFile(path, "w") as book:
         book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        book.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
-    assert_frame_equal(read_table(tmp_path / "book.ods"), FRAME)
+        book.writestr("content.xml", f"<office:spreadsheet>{''.join(tables)}</office:spreadsheet>")
+    return path
+
+
+def test_an_opendocument_sheet(tmp_path):
+    path = save_ods(tmp_path / "book.ods", data=[ods_row(*map(ods_cell, row)) for row in TABLE])
+    assert_frame_equal(read_table(path), FRAME)
+
+
+def test_an_opendocument_label_merged_over_rows_belongs_to_each(tmp_path):
+    margin, covered = '<table:table-cell table:number-columns-repeated="2"/>', "<table:covered-table-cell/>"
+    two, three = (f'table:number-rows-spanned="{span}"' for span in (2, 3))
+    rows = [
+        ods_row(margin, attributes='table:number-rows-repeated="3"'),
+        ods_row(margin, *map(ods_cell, ["site", "group", "y"])),
+        ods_row(margin, ods_cell("north", three), ods_cell("a"), ods_cell(1)),
+        ods_row(margin, covered, ods_cell("b", two), ods_cell(2)),
+        ods_row(margin, covered, covered, ods_cell(4)),
+        ods_row(margin, ods_cell("south"), "<table:table-cell/>", ods_cell(5)),
+    ]
+    path = save_ods(tmp_path / "book.ods", other=rows[2:], data=rows)
+    expected = {"site": ["north"] * 3 + ["south"], "group": ["a", "b", "b", None], "y": [1, 2, 4, 5]}
+    assert_frame_equal(read_table(path, sheet="data"), pd.DataFrame(expected))
 
 
 def test_a_choice_of_sheets_is_reported(workbook):

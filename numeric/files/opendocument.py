@@ -1,0 +1,47 @@
+"""The merged cells of an OpenDocument sheet, which calamine does not report."""
+
+import io
+import zipfile
+from dataclasses import dataclass, field
+from typing import TypeAlias
+from xml.parsers import expat
+
+Range: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of a first cell and of a last, from zero."""
+
+_SPAN = "table:number-rows-spanned"
+
+
+def merged_down(book: bytes, sheet: str) -> list[Range]:
+    """The first column of each cell that is merged over several rows."""
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        content = archive.read("content.xml")
+    cursor = _Cursor(sheet)
+    if _SPAN.encode() in content:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = cursor.enter
+        parser.Parse(content, True)
+    return cursor.merged
+
+
+@dataclass
+class _Cursor:
+    """Cells have no addresses, so their rows and columns are counted."""
+
+    sheet: str
+    inside: bool = False
+    row: int = 0
+    next_row: int = 0
+    column: int = 0
+    merged: list[Range] = field(default_factory=list)
+
+    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.inside = attributes.get("table:name") == self.sheet
+        elif self.inside and tag == "table:table-row":
+            self.row, self.column = self.next_row, 0
+            self.next_row += int(attributes.get("table:number-rows-repeated", 1))
+        elif self.inside and tag in ("table:table-cell", "table:covered-table-cell"):
+            if (span := int(attributes.get(_SPAN, 1))) > 1:
+                self.merged.append(((self.row, self.column), (self.row + span - 1, self.column)))
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
