@@ -117,6 +117,8 @@ def _encoding(source: Source) -> str:
     fitting = [name for match in matches for name in match.could_be_from_charset]
     if not fitting:
         raise _not_text(source, "is not a workbook, Parquet, or text in UTF-8, UTF-16, CP949 or CP1252")
+    if fitting[0] in _RIVALS:
+        _refuse_japanese(source, sample[:end], fitting)
     if fitting[0] not in _RIVALS or not _RIVALS.issubset(fitting):
         return fitting[0]
     if _KOREAN_WORD.search(sample):
@@ -128,6 +130,17 @@ def _encoding(source: Source) -> str:
             f"or {option('encoding', 'cp949')}."
         )
     return "cp1252"
+
+
+def _refuse_japanese(source: Source, sample: bytes, fitting: list[str]) -> None:
+    """Shift JIS can pass for either rival. The library's preference for it is sure enough to ask, but not to choose."""
+    best = charset_normalizer.from_bytes(sample, cp_isolation=[*fitting, "cp932"], preemptive_behaviour=False).best()
+    if best and best.encoding == "cp932" and (word := re.search("[ぁ-ヿ一-鿿]{1,20}", str(best))):
+        choices = " or ".join(option("encoding", name) for name in fitting if name in _RIVALS)
+        raise UnreadableFile(
+            f"{source.name} seems to be in Shift JIS, and to hold {word[0]!r}. "
+            f"If so, pass {option('encoding', 'cp932')}, and otherwise {choices}."
+        )
 
 
 def _not_text(source: Source, fault: str) -> UnreadableFile:

@@ -113,7 +113,15 @@ def test_other_encodings():
         read_table(io.BytesIO(japanese.encode("shift_jis")), encoding="utf-8")
 
 
-@pytest.mark.parametrize("label", ["SÃO PAULO", "20 °C", "Äpfel", "GARÇON", "Müller", "£5 note"])
+@pytest.mark.parametrize("labels", [["東京", "大阪"], ["男性", "女性"], ["はい", "いいえ"], ["トヨタ", "ホンダ"]])
+def test_shift_jis_that_is_valid_in_another_encoding_is_asked_about(labels):
+    content = pd.DataFrame({"name": labels * 15, "y": range(30)}).to_csv(index=False).encode("shift_jis")
+    with pytest.raises(RegressionError, match=f"Shift JIS.*'{labels[0]}'.*encoding='cp932'"):
+        read_table(io.BytesIO(content))
+    assert read_table(io.BytesIO(content), encoding="cp932").name.tolist() == labels * 15
+
+
+@pytest.mark.parametrize("label", ["SÃO PAULO", "20 °C", "Äpfel", "GARÇON", "Müller", "£5 note", "10×13", "Men’s"])
 def test_a_few_accents_are_not_taken_for_korean(label):
     assert read_table(io.BytesIO(f"name,y\n{label},1\nb,2\n".encode("cp1252"))).name[0] == label
 
