@@ -34,6 +34,7 @@ class _Cursor:
     next_row: int = 0
     column: int = 0
     merged: list[Range] = field(default_factory=list)
+    latest: dict[int, int] = field(default_factory=dict)  # where in `merged` each column's last merge is
 
     def enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
@@ -42,6 +43,17 @@ class _Cursor:
             self.row, self.column = self.next_row, 0
             self.next_row += int(attributes.get("table:number-rows-repeated", 1))
         elif self.inside and tag in ("table:table-cell", "table:covered-table-cell"):
+            end = self.column + int(attributes.get("table:number-columns-repeated", 1))
+            if tag == "table:table-cell" and "office:value-type" in attributes:
+                self._end_merges(range(self.column, end))
             if (span := int(attributes.get(_SPAN, 1))) > 1:
+                self.latest[self.column] = len(self.merged)
                 self.merged.append(((self.row, self.column), (self.row + span - 1, self.column)))
-            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            self.column = end
+
+    def _end_merges(self, columns: range) -> None:
+        """A visible value is in no merge from above. pandas writes spans that reach too far."""
+        for column in self.latest.keys() & columns:
+            place = self.latest.pop(column)
+            first, (bottom, _) = self.merged[place]
+            self.merged[place] = first, (min(bottom, self.row - 1), column)

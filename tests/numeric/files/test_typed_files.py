@@ -90,6 +90,13 @@ def test_an_opendocument_label_merged_over_rows_belongs_to_each(tmp_path):
     assert_frame_equal(read_table(path, sheet="data"), pd.DataFrame(expected))
 
 
+def test_an_opendocument_merge_ends_at_a_visible_value(tmp_path):
+    hidden = ods_cell("hidden").replace("table-cell", "covered-table-cell")
+    labels = [ods_cell("a", 'table:number-rows-spanned="9"'), hidden, "<table:table-cell/>", ods_cell("b")]
+    rows = [ods_row(ods_cell("group"), ods_cell("y")), *(ods_row(label, ods_cell(1)) for label in labels)]
+    assert read_table(save_ods(tmp_path / "book.ods", data=rows)).group.tolist() == ["a", "a", "a", "b"]
+
+
 def test_a_choice_of_sheets_is_reported(workbook):
     path = workbook(old=TABLE, new=TABLE[:3])
     with pytest.warns(RegressionWarning, match="sheet='new'"):
