@@ -19,8 +19,9 @@ from derivations.kernel.terms import SCALAR, Apply, unnamed
 from derivations.notation.terms import raised
 from derivations.notation.tree import Link, Node, number
 
+from .claims import Claim
 from .forms import grid
-from .statements import Claim, Statement, statements
+from .statements import Statement, statements
 
 # `rounded` is right to the digits shown. `carried` is off by no more than the rounding of its inputs could explain.
 Outcome: TypeAlias = Literal["exact", "rounded", "carried", "wrong"]

@@ -66,6 +66,18 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     return [*cautions, Message("doubt_data")] if "data" in environment.doubts and setting.keys else cautions
 
 
+def about_weights(setting: Setting, free: set[Name], has_fit: bool) -> list[Message]:
+    """With another loss or other errors, the estimates and the sums of squares may be weighted ones."""
+    variance, loss = setting.environment.variance, setting.environment.loss
+    by_gls = variance and has_fit and not setting.has_errors and not free.isdisjoint(variance.names)
+    is_weighted = loss or (variance and "sigma_hat" in setting.keys)
+    reweighed = sorted(setting.keys & (OF_A_FIT - {"y_hat", "y_hat_#", "e", "e_#"})) if is_weighted else []
+    return [
+        *([Message("doubt_fit")] if by_gls else []),
+        *(Message("unclear_name", name=key.rstrip("_#")) for key in reweighed),
+    ]
+
+
 def _defined(setting: Setting) -> list[Name]:
     return [name for tree in setting.trees for name in tree.names if setting.environment.definition(name)]
 

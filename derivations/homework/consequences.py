@@ -10,13 +10,14 @@ from derivations.kernel.terms import SCALAR, Add
 from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Link, Name, Node
 
+from .claims import Claim
 from .environment import Environment
 from .forms import is_usual
 from .judging import judge
 from .preludes import definition_of
 from .sentences import Step
 from .settings import Setting
-from .statements import Claim, statements
+from .statements import statements
 from .stationarity import ZERO, first_derivative
 from .verdict import Verdict
 from .vocabulary import letter, spelling, usual

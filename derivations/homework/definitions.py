@@ -9,13 +9,13 @@ from derivations.notation.spellings import function_named
 from derivations.notation.tree import BLANK, Link, Name, named, node
 
 from . import forms, standard, stationarity
+from .claims import Claim
 from .environment import Definition, Environment
 from .extra_squares import is_extra
 from .judging import reading
 from .preludes import definition_of, prelude
 from .sentences import Step
 from .settings import Setting
-from .statements import Claim
 from .verdict import Verdict
 from .vocabulary import is_a_labelled_estimate, letter, spelling, usual
 from .work import Work

@@ -6,19 +6,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import reduce
 
 from derivations import kernel, render
-from derivations.kernel import ROW, Context, Index, Named, Relation, Symbol, Term, eq, n
+from derivations.kernel import ROW, Index, Named, Relation, Symbol, Term, eq, n
 from derivations.kernel.entries import positions
 from derivations.kernel.functions import sqrt
-from derivations.kernel.matrices import Stack
-from derivations.kernel.terms import ONE, SCALAR, Add, Apply, Negative, Product, unnamed
+from derivations.kernel.terms import SCALAR, Add, Apply, Negative, Product, unnamed
 from derivations.messages import Message, Unreadable
-from derivations.notation.terms import Arithmetic, arguments, fraction, summed
-from derivations.notation.tree import BLANK, OVER_AN_INDEX, Link, Name, Node, named, number
+from derivations.notation.terms import Arithmetic, arguments
+from derivations.notation.tree import BLANK, Link, Name, Node, named, number
 
-from . import critical, functions, names, statistics
+from . import critical, functions, names, statistics, sums
 from .readings import Choices
 from .scope import Position, Scope
 from .settings import Setting, is_exponential
@@ -72,7 +70,9 @@ class Elaborator(Arithmetic):
     def declared(self, tree: Node) -> Term:
         """A formula that stands apart from the one being read, such as a part of the model."""
         groups = self.world.groups
-        rows = dict(zip("ijk", groups.as_written, strict=False)) if groups else dict.fromkeys(_letters(tree), ROW)
+        rows = (
+            dict(zip("ijk", groups.as_written, strict=False)) if groups else dict.fromkeys(sums.free_indices(tree), ROW)
+        )
         with self.within(Scope(Setting([tree], self.environment), self.environment.definitions, rows)):
             return self(tree)
 
@@ -143,12 +143,14 @@ class Elaborator(Arithmetic):
                 return functions.applied(self, node)
             case "call" if node.text in ("sum", "prod", "mean"):
                 (body,) = arguments(node, 1)
-                found = self.over_an_index(Node("Π" if node.text == "prod" else "Σ", (body, BLANK, BLANK)), whole=True)
+                found = sums.over_an_index(
+                    self, Node("Π" if node.text == "prod" else "Σ", (body, BLANK, BLANK)), whole=True
+                )
                 return found / n if node.text == "mean" else found
             case "call":
                 return functions.called(self, node)
             case "Σ" | "Π" | "list":
-                return self.over_an_index(node)
+                return sums.over_an_index(self, node)
             case "'":
                 return self.transposed(node.parts[0])
             case "entry":
@@ -211,71 +213,6 @@ class Elaborator(Arithmetic):
             for each, side in zip(subscripts, sides, strict=True)
         ]
         return kernel.entry(whole if whole.shape[0] else whole.T, *places)
-
-    def over_an_index(self, node: Node, *, whole: bool = False) -> Term:
-        body, lower, upper = node.parts
-        unbound = sorted(set(_letters(body)) - self.scope.bound.keys() - self._outside_sums())
-        if self.world.groups and not node.text and unbound[1:] and body.kind != "Σ":  # one sign for all the indices
-            return self(reduce(lambda inner, each: Node(node.kind, (inner, BLANK, BLANK), each), unbound[::-1], body))
-        letter = node.text or self._summed_letter(body)
-        index = self.index(letter)
-        in_use = {each for other, each in self.scope.bound.items() if other != letter}
-        in_use |= {each for term in self.scope.arguments.values() for each in term.free}
-        while index in in_use:
-            index = Index(f"{index.name}′", index.size, original=index.original or index)
-        is_row = index.size == n
-        inner = replace(self.scope, bound={**self.scope.bound, letter: index}, row=index if is_row else self.scope.row)
-        with self.within(inner):
-            term = self(body)
-        skips_first = self._skips_first(index, lower, upper)
-        if node.kind == "list" and not skips_first:
-            return Stack(term, index).T
-        if node.kind != "Σ" and (node.kind == "list" or skips_first):
-            raise Unreadable("limits", limits=f"{letter} = 1")
-        if node.kind == "Π":
-            return kernel.product(term, index)
-        if not skips_first:
-            return kernel.total(term, index) if whole else summed(term, index)
-        with self.within(replace(inner, bound={**inner.bound, letter: 0})):
-            return kernel.total(term, index) - self(body)
-
-    def _outside_sums(self) -> set[str]:
-        return {letter for tree in self.setting.trees for letter in _letters(tree)}
-
-    def _summed_letter(self, body: Node) -> str:
-        """The index of a sum that names none: the one in its body that nothing else accounts for."""
-        counts = Counter(_letters(body)) or Counter(s for name in body.names for s in name.scripts if is_index(s))
-        open_ = [letter for letter in counts if letter not in self.scope.bound] or list(counts) or ["i"]
-        if len(open_) > 1 and body.kind == "Σ" and not body.text:
-            return min(open_)
-        if len(open_) > 1:
-            open_ = [letter for letter in open_ if letter not in self._outside_sums()] or open_
-        likeliest = [letter for letter in open_ if counts[letter] == max(counts[each] for each in open_)]
-        if len(likeliest) > 1:
-            raise Unreadable("which_index", letters=", ".join(likeliest))
-        return likeliest[0].strip("()")
-
-    def _skips_first(self, index: Index, lower: Node, upper: Node) -> bool:
-        """Whether the limits leave out the intercept. Otherwise they must be those of the index."""
-        of_predictors = index.size != n and not self.world.groups
-        if upper == BLANK:
-            has_intercept = not self.setting.keys.isdisjoint({"beta_0", "beta_hat_0"})
-            if lower in (BLANK, number(1)) or of_predictors:
-                return of_predictors and has_intercept and lower != number(0)
-        if index.size == n and lower in (BLANK, number(1)) and upper.kind == "number":
-            self.needs.append(eq(n, self(upper)))
-            return False
-        free = set(self.free)
-        functions_aside = {key: each for key, each in self.scope.definitions.items() if not each.parameters}
-        with self.within(replace(self.scope, definitions=functions_aside)):  # p counts, even beside p(x)
-            length = (n if upper == BLANK else self(upper)) - (ONE if lower == BLANK else self(lower)) + 1
-        self.free = free
-        left_out = fraction(Context().normal_form(index.size - length))
-        if left_out == 0 and (of_predictors or lower in (BLANK, number(1))):
-            return False
-        if left_out == 1 and of_predictors and lower == number(1) and not self.world.regression.first:
-            return True
-        raise Unreadable("limits", limits=", ".join(str(self(each)) for each in (lower, upper) if each != BLANK))
 
     def matrix(self, node: Node) -> Term:
         if node.kind == "()":  # a list in a row is as often meant for a column
@@ -356,11 +293,3 @@ def _is_a_mean(term: Term) -> bool:
 
 def _beside(cells: list[Term]) -> Term:
     return kernel.beside(*cells) if cells[1:] else cells[0]
-
-
-def _letters(tree: Node) -> Iterator[str]:
-    """The indices outside any sum."""
-    if tree.kind not in OVER_AN_INDEX and not tree.calls("sum", "prod", "mean"):
-        yield from {script.strip("()") for script in tree.name.scripts if is_index(script)}
-        for part in tree.parts:
-            yield from _letters(part)

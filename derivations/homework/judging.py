@@ -26,11 +26,12 @@ from derivations.notation.tree import Link
 from . import evidence
 from .arithmetic import Calculation, calculate, follows_from_values
 from .cautions import has_figures, may_be_particular
+from .claims import Claim
 from .forms import grid
 from .premises import symbols_in
 from .settings import Setting
 from .slips import repairs
-from .statements import Claim, Statement, statements, terms_of
+from .statements import Statement, statements, terms_of
 from .verdict import Verdict
 
 # Questions with no documented answer. Under the others, a proof of the documented reading is enough.

@@ -12,8 +12,9 @@ from derivations.kernel.moments import Moment
 from derivations.kernel.terms import ONE, SCALAR, ZERO, Add, Derivative, Negative, Product, Quotient
 from derivations.notation.tree import BLANK, Node
 
+from .claims import Claim
 from .settings import Setting
-from .statements import Claim, Statement, statements
+from .statements import Statement, statements
 from .world import rewritten
 
 # How alike two sides must be: equal with shorthand spelt out, equal with every name kept, or the same but for order.

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node
 
-from . import compounds, declarations, definitions, figures, forms, standard, stationarity, variables
+from . import compounds, declarations, definitions, figures, forms, hypotheses, standard, stationarity, variables
 from .judging import Finding
 from .sentences import Step
 from .settings import Setting
@@ -19,8 +20,8 @@ from .work import LAST_PREMISE, Work
 RULES = (
     declarations.denial,
     declarations.description,
-    declarations.hypothesis,
-    declarations.decision_rule,
+    hypotheses.statement,
+    hypotheses.decision_rule,
     variables.declaration,
     declarations.errors,
     declarations.blocks,
@@ -118,42 +119,50 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     for question in found.settles.keys() & _LASTING_ANSWERS if subject.kind != "blank" else ():
         work.settle(question, found.settles[question])
 
-    is_at_minimum = "minimum" in step.cues and bool(work.local.stationary)
-    is_a_formula = step.role == "iffy" and subject.kind == "name" and Name("n") in step.link.right.names
-    may_be_premise = step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula))
-    may_be_definition = usual(subject.name) in _REUSED and not (work.local.conventions or _is_of_the_fit(work, step))
-    may_be_definition = may_be_definition and not (found.is_calculated and subject.name == Name("r"))
-    may_be_definition = may_be_definition or ("qualified" in step.cues and step.link is step.chain[0])
-    # After a line that we could not follow, a false line is wrong only if it looks like a slip in what we did follow.
-    carries_on = work.last_proved is not None and work.last_proved.right == step.link.left
-    is_arithmetic = not step.link.names and bool(step.link.left.parts or step.link.right.parts)
-    may_be_set = step.link.right == declarations.ZERO and step.chain[0].problem
-    is_a_slip = (verdict.mend or carries_on or is_arithmetic) and not (found.has_letters or may_be_set)
-    excuses = {
-        "may_be_a_premise": may_be_premise,
-        "may_be_a_definition": may_be_definition,
-        "joined_by_words": "worded" in step.cues,
-        "resumed": "resumed" in step.cues,
-        "doubt_data": "conditional" in step.cues and not is_at_minimum and not found.is_calculated,
-        "missed": work.has_missed and not (is_a_slip or work.local.conventions),
-    }
-    excuse = next((code for code, applies in excuses.items() if applies), None)
-    if verdict.status == "refuted" and excuse:
-        verdict = verdict.set_aside("undecided", Message(excuse))
-    code = verdict.why.code if verdict.status == "undecided" and verdict.why else ""
-    if code and not code.startswith(("doubt", "ambiguous")) and not found.is_calculated:
-        if (
-            subject.kind == "name"
-            and subject.name.stem not in "xyXYn"
-            and (may_be_premise or may_be_definition or code == "missed")
-        ):
-            work.obscure([subject.name])
-        elif may_be_premise or (forms.is_value(step.link) and step.link.right == declarations.ZERO):
-            work.passing += (step.link,)
-            work.add(doubtful=[step.link], lasting=False)
-        elif code in ("no_meaning", "unclear_name"):  # it may say what its letters are
-            work.obscure(name for name in step.link.names if not forms.is_usual(name, work.local))
+    excuses = list(_excuses(work, step, found))
+    if verdict.status == "refuted" and excuses:
+        verdict = verdict.set_aside("undecided", Message(excuses[0]))
+    if verdict.status == "undecided" and verdict.why and not found.is_calculated:
+        _allow_for_a_declaration(work, step, verdict.why.code, excuses)
     return verdict
+
+
+def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
+    """Each reason why a line might be right although it is false as it is read."""
+    link, subject, conventions = step.link, _subject(step), work.local.conventions
+    is_at_minimum = "minimum" in step.cues and bool(work.local.stationary)
+    is_a_formula = step.role == "iffy" and subject.kind == "name" and Name("n") in link.right.names
+    if step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula)):
+        yield "may_be_a_premise"
+    is_reused = usual(subject.name) in _REUSED and not (conventions or _is_of_the_fit(work, step))
+    is_the_correlation = found.is_calculated and subject.name == Name("r")
+    if (is_reused and not is_the_correlation) or ("qualified" in step.cues and link is step.chain[0]):
+        yield "may_be_a_definition"
+    yield from (cue for cue in ("joined_by_words", "resumed") if cue in step.cues)
+    if "conditional" in step.cues and not is_at_minimum and not found.is_calculated:
+        yield "doubt_data"
+    # After a line that we could not follow, a false line is wrong only if it looks like a slip in what we did follow.
+    carries_on = work.last_proved is not None and work.last_proved.right == link.left
+    is_arithmetic = not link.names and bool(link.left.parts or link.right.parts)
+    may_be_set = link.right == declarations.ZERO and step.chain[0].problem
+    is_a_slip = (found.verdict.mend or carries_on or is_arithmetic) and not (found.has_letters or may_be_set)
+    if work.has_missed and not (is_a_slip or conventions):
+        yield "missed"
+
+
+def _allow_for_a_declaration(work: Work, step: Step, why: str, excuses: list[str]) -> None:
+    """An undecided line may have defined a name or assumed something, so later lines are not blamed for using it."""
+    link, subject, may_be_premise = step.link, _subject(step), "may_be_a_premise" in excuses
+    if why.startswith(("doubt", "ambiguous")):
+        return
+    may_define = may_be_premise or "may_be_a_definition" in excuses or why == "missed"
+    if subject.kind == "name" and subject.name.stem not in "xyXYn" and may_define:
+        work.obscure([subject.name])
+    elif may_be_premise or (forms.is_value(link) and link.right == declarations.ZERO):
+        work.passing += (link,)
+        work.add(doubtful=[link], lasting=False)
+    elif why in ("no_meaning", "unclear_name"):  # it may say what its letters are
+        work.obscure(name for name in link.names if not forms.is_usual(name, work.local))
 
 
 def _is_of_the_fit(work: Work, step: Step) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from derivations.notation.tree import Link, Name, named, node, number
 
-from . import declarations, forms, stationarity
+from . import forms, hypotheses, stationarity
 from .context import least_squares, with_model, without_variables
 from .environment import Model
 from .sentences import Sentence
@@ -138,7 +138,7 @@ def _topics(work: Work, sentence: Sentence) -> None:
     if len(estimators := said & {"likelihood", "unbiased"}) == 1:
         work.settle("sigma_hat", "other" if "likelihood" in estimators else "usual")
     if "null" in said and "null hypothesis" not in said:
-        declarations.under(work, work.null)
+        hypotheses.under(work, work.null)
 
 
 def _predictors(work: Work, sentence: Sentence) -> None:

@@ -12,10 +12,11 @@ from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Name
 
 from . import context, marking, sentences
+from .claims import Claim
 from .environment import Environment
 from .likeness import LEVELS, Form, stated
 from .sentences import Step
-from .statements import Claim, Statement, statements
+from .statements import Statement, statements
 from .vocabulary import spelling
 from .work import Work
 

@@ -11,11 +11,11 @@ from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Link
 
 from . import marking, prose
+from .claims import Claim
 from .environment import OF_THE_FIT, Environment, Model
 from .likeness import Form, stated
 from .questions import Paper, paper
 from .sentences import Sentence, Step
-from .statements import Claim
 from .verdict import Result, Score, Verdict
 from .vocabulary import letter
 from .work import Work

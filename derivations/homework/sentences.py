@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import Literal
 
 from derivations.documents import Passage
+from derivations.documents.displays import rejoined
 from derivations.messages import Unreadable
 from derivations.notation import chains
 from derivations.notation.clauses import clauses, has_relation
@@ -27,7 +28,6 @@ from .vocabulary import split
 Role = Literal["claim", "assume", "listed", "where", "if", "iffy", "null", "hypothesis"]
 _CUED: tuple[Role, ...] = ("assume", "where", "if")
 _WITH_NO_CONCLUSION: dict[Role, Role] = {"if": "iffy", "null": "hypothesis"}
-_STARTS_WITH_A_SIGN = re.compile(r"(?:\s|&|\\q?quad|\\[,;: ])*([-+−×]|\\times|\\cdot(?!s))")
 _NEVER_FUNCTIONS = frozenset(map(Name, "nXHI"))
 
 
@@ -236,7 +236,7 @@ class _Reader:
             is_list = is_list and not any(token.kind in ("+", "-") for _, token in outermost(sides[at + 1]))
             own = formula.cues | ({"laid out"} if is_list else set())
             own |= {"resumed"} if formula.is_resumed and not at else set()
-            own |= {"worded"} if formula.is_worded else set()
+            own |= {"joined_by_words"} if formula.is_worded else set()
             yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
 
 
@@ -312,27 +312,10 @@ def _turn(formula: _Formula, formulas: Sequence[_Formula]) -> tuple[int, int]:
     return (1 if formula.role in ("if", "null", "assume", "listed") else 2), at
 
 
-def _with_displays_whole(passages: Sequence[Passage]) -> list[Passage]:
-    """Two formulas in a row are one if a sign stands between them. One that starts with a minus may be an equation."""
-    kept: list[Passage] = []
-    for passage in passages:
-        at = next((at for at in reversed(range(len(kept))) if kept[at].kind != "break"), None)
-        sign = _STARTS_WITH_A_SIGN.match(passage.text) if passage.kind == "formula" and passage.display else None
-        first = kept[at] if at is not None and kept[at].kind == passage.kind == "formula" else None
-        is_the_rest = sign and not (sign[1] in "-−" and "=" in passage.text)
-        is_awaited = first and first.text.rstrip().endswith(("=", "+")) and not passage.text.lstrip().startswith("=")
-        if not first or not (is_the_rest or is_awaited):
-            kept.append(passage)
-            continue
-        gap = "\n" * (passage.line - first.line - first.text.count("\n"))
-        kept[at:] = [replace(first, text=f"{first.text} {gap}{passage.text[sign.start(1) if sign else 0 :]}")]
-    return kept
-
-
 def read(passages: Sequence[Passage], functions: set[Name] | None = None) -> Text:
     """The steps of a text, in the order in which they are to be taken. `functions` gains those that it defines."""
     reader = _Reader(set() if functions is None else functions)
-    for passage in _with_displays_whole(passages):
+    for passage in rejoined(passages):
         if passage.kind == "formula":
             reader.formula(passage)
         elif passage.kind == "prose":

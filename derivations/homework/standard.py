@@ -9,12 +9,12 @@ from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node, named, node
 
 from . import forms
+from .claims import Claim
 from .environment import Definition, Environment, Model
 from .judging import Finding, judge
 from .preludes import definition_of, expression
 from .sentences import Step
 from .settings import Setting
-from .statements import Claim
 from .verdict import Verdict
 from .vocabulary import is_a_labelled_estimate, letter, usual
 from .work import Work

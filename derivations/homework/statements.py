@@ -21,12 +21,13 @@ from derivations.kernel.terms import SCALAR
 from derivations.messages import Message, Unreadable
 from derivations.notation.tree import BLANK, Link, Node, node, number
 
-from .cautions import about_names, one_sided
+from .cautions import about_names, about_weights, one_sided
+from .claims import Claim, role_of_estimates, stationary_points
 from .elaboration import Elaborator
 from .environment import Definition, Environment
 from .premises import bearing, for_all_coefficients, given_columns, symbols_in
 from .readings import Choices, readings
-from .settings import FITTED, MOMENTS, OF_A_FIT, Setting
+from .settings import MOMENTS, Setting
 from .vocabulary import usual
 
 _DOUBTED = {  # the parts of the model that each doubt is about
@@ -37,19 +38,6 @@ _DOUBTED = {  # the parts of the model that each doubt is about
     "model": {"fit", "errors"},
     "premises": {"any"},
 }
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One link, and the chain that settles how it is read."""
-
-    link: Link
-    chain: tuple[Link, ...]
-    environment: Environment
-
-    @property
-    def trees(self) -> list[Node]:
-        return [side for each in (self.link, *self.chain) for side in (each.left, each.right) if side != BLANK]
 
 
 @dataclass(frozen=True)
@@ -99,169 +87,81 @@ def terms_of(claim: Relation | Law) -> list[Term]:
     return [claim.left, claim.right] if isinstance(claim, Relation) else [claim.quantity, *claim.parameters]
 
 
-def _stationary(claim: Claim, setting: Setting) -> list[Link]:
-    """The derivatives set to zero that bear on a claim.
-
-    They say what the coefficients' values are. So they bear neither on a formula for a derivative or for the loss,
-    which is about all values, nor on one in which a coefficient is the true one.
-    """
-    environment = claim.environment
-    start = claim.chain[0].left
-    losses = [
-        each.parts[0].bare.name
-        for each in environment.stationary
-        if each.kind == "diff" and each.parts[0].bare.name.stem
-    ]
-    is_formula = any(each.kind == "diff" for each in setting.nodes) and number(0) not in (
-        claim.link.left,
-        claim.link.right,
-    )
-    both = any(key.replace("beta", "beta_hat") in setting.keys for key in setting.keys if key.startswith("beta"))
-    about_errors = any(name.stem == "epsilon" for name in claim.link.names) or setting.calls("E", "var", "cov", "bias")
-    if (
-        is_formula
-        or start.name in losses
-        or both
-        or about_errors
-        or claim.link.relation == "~"
-        or setting.u_is_the_error
-    ):
-        return []
-    varied = [each.parts[1] if each.kind == "diff" else each for each in environment.stationary]
-    variables = {name.stem for each in varied for name in each.names} - set("xXyYn")
-    if variables.isdisjoint(name.stem for name in setting.names if not name.accents):
-        return []
-    return [Link(each, "=", number(0)) for each in environment.stationary]
-
-
-def _estimates(claim: Claim, setting: Setting, choices: Choices, is_stationary: bool) -> str:
-    """Whether the coefficients and their estimates are apart, or one stands for the other."""
-    model, first = claim.environment.model, claim.chain[0]
-    own = model.coefficients if model else ()
-    coefficients = {key for key in setting.keys if key.startswith("beta") and "hat" not in key}
-    has_hats = any(key.startswith("beta_hat") or key == "b" for key in setting.keys)
-    for derivative in (each for each in setting.nodes if each.kind == "diff"):
-        variables = [name for part in derivative.parts[1:] for name in part.names if name not in own]
-        estimates = [*(model.estimates if model else ()), *(name for name in variables if name.accents)]
-        is_vector = setting.matrices and "b" in map(usual, variables) and "X" in setting.keys
-        if is_vector or any(usual(name).startswith("beta_hat") or name in estimates for name in variables):
-            return "free"
-        body = Setting(derivative.parts[:1], claim.environment)
-        by_a_coefficient = any(
-            name.stem == "beta" or name in own for part in derivative.parts[1:] for name in part.names
-        )
-        if (
-            by_a_coefficient
-            and not body.keys.isdisjoint(FITTED)
-            and not any(each.kind == "at" for each in setting.nodes)
-        ):
-            return "free"
-    if setting.chances:
-        return "free"
-    if claim.link.relation == "~":
-        is_test = claim.link.right.text in ("t", "F", "chi2") and not coefficients
-        is_null = is_test and choices.meaning("null", ("any", "null"), always=True) == "null"
-        return "null" if is_null else "apart"
-    if claim.environment.settled.get("null") == "null" and setting.calls("E", "var", "cov"):
-        return "null"
-    subject = first.left.name
-    is_coefficient = first.left.kind == "name" and (usual(subject) in coefficients or subject in own)
-    repeated = any(usual(subject) in map(usual, link.right.names) for link in claim.chain)
-    beside_its_estimate = (
-        usual(subject).replace("beta", "beta_hat") in setting.keys and not claim.environment.conventions
-    )
-    if is_coefficient and not (repeated or setting.has_errors or is_stationary or beside_its_estimate):
-        return "estimated" if first.right.names else "apart"
-    has_derivatives = any(each.kind == "diff" for each in setting.nodes)
-    is_in_a_model = coefficients or any(name.stem == "epsilon" for name in setting.names)
-    is_open = "hats" in claim.environment.open and is_in_a_model and not (has_derivatives or setting.calls(*MOMENTS))
-    if is_open and choices.meaning("hats", ("apart", "estimated")) == "estimated":
-        return "estimated"
-    is_only_defined = coefficients and not any(name.stem == "beta" for name in claim.link.names)
-    if (
-        is_only_defined
-        and not (setting.has_errors or is_stationary)
-        and not any(each.kind == "diff" for each in setting.nodes)
-    ):
-        return choices.meaning("fitted", ("apart", "estimated"))
-    mixes = (
-        coefficients
-        and not setting.keys.isdisjoint(FITTED)
-        and not (has_hats or Setting([claim.link.right], claim.environment).has_errors)
-    )
-    return choices.meaning("fitted", ("apart", "free")) if mixes and "H" not in setting.keys else "apart"
-
-
 def _statement(claim: Claim, choices: Choices) -> Statement:
     environment, link = claim.environment, claim.link
     own = Setting(claim.trees, environment)
-    stationary = _stationary(claim, own)
+    stationary = stationary_points(claim, own)
     is_bare = environment.conventions and not environment.model
     context = [
         side for each in (*stationary, *(environment.premises if is_bare else ())) for side in (each.left, each.right)
     ]
     read = Elaborator(Setting([*claim.trees, *context], environment), choices)
-    read.estimates = _estimates(claim, own, choices, bool(stationary))
+    read.estimates = role_of_estimates(claim, own, choices, bool(stationary))
     read.scope = replace(read.scope, setting=own)
-    stated, errors, cautions = _claim(read, link)
-    shown, stated = stated, _between_different_rows(read, _at_a_point(read, link, stated))
+    shown, errors, cautions = _claim(read, link)
+    stated = _between_different_rows(read, _at_a_point(read, link, shown))
     read.notes += {"estimated": [Message("estimates")], "null": [Message("null")]}.get(read.estimates, [])
-    uses, free, notes = set(read.uses), set(read.free), list(read.notes)
-    cautions += read.cautions
-    # With nothing random, Var(az) = a Var(z) would be proved as 0 = 0.
-    is_empty = bool(read.moments) and not any(read.moments) and all(map(_has_a_moment, (link.left, link.right)))
+
+    # Reading the premises adds to these, so they are taken first.
+    has_fit, free, notes = "fit" in read.uses and not environment.loss, set(read.free), list(read.notes)
+    doubt, cautions = _doubt(read, link), [*cautions, *read.cautions]
+
     symbols = symbols_in(terms_of(stated))
     read.estimates = "free"
     premises, _ = bearing(read, stationary, symbols)
     read.estimates = "apart"
     others, unread = bearing(read, environment.premises, symbols)
     premises |= others
-    columns = environment.columns
-    values, _ = bearing(
-        read, [each for each in environment.values if each not in columns and link.names], set(symbols), through=""
-    )
+    figures = [each for each in environment.values if each not in environment.columns and link.names]
+    values, _ = bearing(read, figures, set(symbols), through="")
     doubtful, also_unread = bearing(read, environment.doubtful, symbols)
     cautions += [Message("unread_premise", line=each.line) for each in (*unread, *also_unread)]
-    cautions += about_names(Setting([link.left, link.right], environment), free)
-    doubts = [doubt for doubt, parts in _DOUBTED.items() if doubt in environment.doubts and parts & {*uses, "any"}]
+    cautions += [*about_names(Setting([link.left, link.right], environment), free), *about_weights(own, free, has_fit)]
 
-    doubt = Message(f"doubt_{doubts[0]}") if doubts else Message("nothing_random") if is_empty else None
-    has_fit = "fit" in uses and not environment.loss
-    needs = list(read.needs)
-    said = {usual(name) for each in premises for name in each.names}
-    is_typical = has_fit and premises and said.isdisjoint({"SSE", "R", "r", "e_#", "e", "n", "MSE", "s"})
-    typical = [read.usual("SSE") > 0] if is_typical else []
-    typical += (
-        [n > read.world.regression.size]
-        if has_fit and not read.world.groups and not {"n", "e_#", "e", "SSE"} & said
-        else []
-    )
     is_strict = link.relation in ("<", ">", "!=") and not environment.conventions
-    needs += read.world.regression.fit_needs if is_strict and own.of_a_line else []
-    by_gls = environment.variance and has_fit and not own.has_errors and not free.isdisjoint(environment.variance.names)
-    cautions += [Message("doubt_fit")] if by_gls else []
-    is_weighted = environment.loss or (environment.variance and "sigma_hat" in own.keys)
-    reweighed = sorted(own.keys & (OF_A_FIT - {"y_hat", "y_hat_#", "e", "e_#"})) if is_weighted else []
-    cautions += [Message("unclear_name", name=key.rstrip("_#")) for key in reweighed]
+    needs = [*read.needs, *(read.world.regression.fit_needs if is_strict and own.of_a_line else ())]
     relations = [*premises.values(), *doubtful.values(), *needs]
     terms = {part for term in (*terms_of(stated), *(each.difference for each in relations)) for part in term.walk()}
-    quantified = [each for link_, relation in premises.items() for each in for_all_coefficients(read, link_, relation)]
+    quantified = [
+        each for premise, relation in premises.items() for each in for_all_coefficients(read, premise, relation)
+    ]
     return Statement(
-        stated,
-        shown,
-        errors,
-        tuple(dict.fromkeys([*read.world.design_needs(terms), *needs, *quantified])),
-        tuple(values.values()),
-        given_columns(read, columns),
-        tuple(doubtful.values()),
-        tuple(typical),
-        doubt,
-        tuple(cautions),
-        tuple(dict.fromkeys([*read.world.notes(), *notes])),
-        choices.meanings,
-        (*premises, *values, *columns),
-        bool(free),
-        tuple(value for each, value in values.items() if each.relation == "="),
+        claim=stated,
+        shown=shown,
+        errors=errors,
+        assuming=tuple(dict.fromkeys([*read.world.design_needs(terms), *needs, *quantified])),
+        values=tuple(values.values()),
+        given=tuple(value for each, value in values.items() if each.relation == "="),
+        data=given_columns(read, environment.columns),
+        doubtful=tuple(doubtful.values()),
+        typical=_typical(read, list(premises)) if has_fit else (),
+        doubt=doubt,
+        cautions=tuple(cautions),
+        notes=tuple(dict.fromkeys([*read.world.notes(), *notes])),
+        meanings=choices.meanings,
+        rests_on=(*premises, *values, *environment.columns),
+        has_letters=bool(free),
+    )
+
+
+def _doubt(read: Elaborator, link: Link) -> Message | None:
+    """Why neither a proof nor a counterexample would settle a claim that has just been read."""
+    uses, doubts = {*read.uses, "any"}, read.environment.doubts
+    if doubt := next((each for each, parts in _DOUBTED.items() if each in doubts and parts & uses), None):
+        return Message(f"doubt_{doubt}")
+    # With nothing random, Var(az) = a Var(z) would be proved as 0 = 0.
+    is_empty = read.moments and not any(read.moments) and all(map(_has_a_moment, (link.left, link.right)))
+    return Message("nothing_random") if is_empty else None
+
+
+def _typical(read: Elaborator, premises: Sequence[Link]) -> tuple[Relation, ...]:
+    """An exact fit, or as many coefficients as rows, is no witness unless a premise is about just that."""
+    said = {usual(name) for each in premises for name in each.names}
+    has_residuals = premises and said.isdisjoint({"SSE", "R", "r", "e_#", "e", "n", "MSE", "s"})
+    has_spare_rows = not read.world.groups and said.isdisjoint({"n", "e_#", "e", "SSE"})
+    return (
+        *([read.usual("SSE") > 0] if has_residuals else []),
+        *([n > read.world.regression.size] if has_spare_rows else []),
     )
 
 

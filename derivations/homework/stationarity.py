@@ -8,12 +8,13 @@ from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node, named, node, number
 
 from . import forms
+from .claims import Claim
 from .context import with_model
 from .environment import OF_THE_FIT, Environment, Model
 from .judging import Finding, judge
 from .sentences import Step
 from .settings import FITTED, Setting
-from .statements import Claim, is_loss
+from .statements import is_loss
 from .verdict import Verdict
 from .vocabulary import letter, usual
 from .work import Work

@@ -9,11 +9,11 @@ from typing import Any
 from derivations.messages import Message, Phrase
 from derivations.notation.tree import Link, Name
 
+from .claims import Claim
 from .environment import OF_THE_FIT, Definition, Environment
 from .forms import is_usual
 from .judging import Finding, judge, reading
 from .sentences import Step
-from .statements import Claim
 from .verdict import Verdict
 from .vocabulary import letter, spelling, usual
 
