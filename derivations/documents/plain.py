@@ -14,6 +14,9 @@ _MARKER = re.compile(
 )
 _PART = re.compile(r"\s*\(?[a-h]\)\s+(?![=+*/^-])")
 _VERB = re.compile("is|equals|to")
+_AGAIN = (
+    r"(?:, or|,? (?:which (?:gives|is|comes to)|giving|i\.e\.|that is|즉)),?(?: about| approximately| roughly| 약)?"
+)
 # Stars that open after a space and close before one. Those of x**2 and a*b do neither.
 _EMPHASIS = re.compile(r"(?<![^\s(\"가-힣])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,300}?)(?<=[^\s*_^])\1(?![A-Za-z0-9(*])")
 _TAG = re.compile(r"</?(?:tt|code|caption|font|center)\b[^<>]*>")
@@ -44,6 +47,7 @@ def pieces(line: str, continued: bool = False) -> list[Piece]:
             _is_formula(found[run.start : run.stop], after)
             or (continued and _is_bare(found, run))
             or _is_stated(found, run)
+            or _is_restated(found, run)
         ):
             chosen |= dict.fromkeys(run, number)
     cut = [
@@ -123,7 +127,7 @@ def _is_stated(found: list[Token], run: range) -> bool:
     """Whether an expression stands beside a verb, as both do in "Var(b1) is s^2/Sxx"."""
     before, after = found[max(run.start - 1, 0) : run.start], found[run.stop : run.stop + 1]
     kinds = [found[at].kind for at in run]
-    is_a_value = any(_VERB.fullmatch(each.text) for each in before) and "operator" in kinds[1:] and "name" in kinds
+    is_a_value = any(_VERB.fullmatch(each.text) for each in before) and _is_compound(found, run) and "name" in kinds
     is_a_subject = any(each.text in ("is", "equals") for each in after) and kinds[0] == "name"
     return (
         "mark" not in kinds
@@ -132,13 +136,25 @@ def _is_stated(found: list[Token], run: range) -> bool:
     )
 
 
+def _is_restated(found: list[Token], run: range) -> bool:
+    """Whether an expression gives another again, or is so given, as both in "30/20, which gives 1.5" are."""
+    before, after = _written(found[max(run.start - 10, 0) : run.start]), _written(found[run.stop : run.stop + 8])
+    kinds = {found[at].kind for at in run}
+    follows = re.search(rf"(?:[-+−*/·×^=]\s*\S+|[\d)]){_AGAIN}$", before) and not kinds.isdisjoint(
+        {"number", "operator"}
+    )
+    leads = re.match(rf"{_AGAIN}\s*[-(\[\d]", after) and "operator" in kinds
+    return bool(follows or leads) and "mark" not in kinds and not calls_code(_written(found[run.start : run.stop]))
+
+
 def _has_a_value(found: list[Token], run: range) -> bool:
     following = next((each for each in _runs(found) if each.start > run.stop), None)
-    return (
-        following is not None
-        and following.start <= run.stop + 3
-        and any(found[at].kind == "operator" for at in following)
-    )
+    return following is not None and following.start <= run.stop + 3 and _is_compound(found, following)
+
+
+def _is_compound(found: list[Token], run: range) -> bool:
+    """Whether an expression is more than a name, as a product such as b1²Sxx is."""
+    return any(found[at].kind == "operator" for at in run[1:]) or bool(re.search(r"\w[²³]\w", found[run.start].text))
 
 
 def _is_bare(found: list[Token], run: range) -> bool:

@@ -38,7 +38,7 @@ _SYMBOLS = re.compile(
 # Words that are never a quantity, even beside a sign.
 _LINKS = re.compile(
     r"(?!OR)(?i:so|is|if|we|of|to|in|by|as|at|on|or|it|be|an|no|do|my|us|up|the|and|are|for|then|thus|hence|that|this|with"
-    r"|let|get|need|have|has|find|obtain|yields|gives|when|where|since|from|therefore|because|using|which|what|qed|i\.e\.|e\.g\.)"
+    r"|let|get|need|have|has|find|obtain|yields|gives|when|where|since|from|therefore|because|using|which|what|qed|vs|i\.e\.|e\.g\.)"
     r"|따라서|그러므로|그러면|그리고|즉|이므로|이고|이다|이면"
 )
 _SPOKEN = re.compile("over|times|plus|minus|divided|multiplied|squared|cubed|percent|transposed?|inverse")

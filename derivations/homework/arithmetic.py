@@ -180,7 +180,7 @@ class _Comparison:
         has_table = any(each.kind == "quantile" for each in link.walk())
         if not shown and (link.names or has_table) and gap <= self.spread(written, at):
             return "rounded"
-        has_inputs = link.names or not self.claim.environment.conventions
+        has_inputs = any(each.names for each in (link, *self.claim.chain)) or not self.claim.environment.conventions
         slack = self.spread(written | decimals_in(self.statement.rests_on), at) if has_inputs else 0
         slack += allowed if size < abs(evaluate(relation.left)) else 0  # its last digits may have been cut off
         slack += size / 10 if link.relation == "≈" else size * TABLE_ERROR if has_table else 0

@@ -63,6 +63,11 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
         for name in (*setting.names, *premised)
         if "".join(name.scripts).isdigit() and Name(name.stem) in free and f"{name.stem}_#" in setting.keys
     ]
+    if "x_#" in setting.keys and not setting.numbers_rows:  # beside xᵢ, x₂ may be a row and not a column
+        cautions += [Message("unclear_name", name=key) for key in sorted(setting.keys) if re.fullmatch(r"x_[1-9]", key)]
+    has_no_slope = environment.model and environment.model.predictors == 0 and "model" in environment.open
+    if has_no_slope and not setting.keys.isdisjoint({"SSR", "MSR"}):  # so that an earlier section's model is not meant
+        cautions.append(Message("doubt_model"))
     return [*cautions, Message("doubt_data")] if "data" in environment.doubts and setting.keys else cautions
 
 
@@ -83,9 +88,13 @@ def _defined(setting: Setting) -> list[Name]:
 
 
 def has_figures(link: Link) -> bool:
+    return is_value(link) or has_data_figures(link)
+
+
+def has_data_figures(link: Link) -> bool:
     """Whether a formula has numbers that come from data, and not from algebra."""
     numbers = [Fraction(each.text) for each in link.walk() if each.kind == "number"]
-    return is_value(link) or any(value > 6 or value.denominator > 2 for value in numbers)
+    return any(value > 6 or value.denominator > 2 for value in numbers)
 
 
 def may_be_particular(link: Link) -> bool:

@@ -48,12 +48,21 @@ def _ends(link: Link) -> tuple[Link, ...]:
     sides = link.left, link.right
     if link.relation not in ("=", "≈") or not any(map(has_both_signs, sides)):
         return ()
+    centred = [_centre_and_margin(side) for side in sides]
+    if centred[0] and centred[1]:  # each is rounded on its own
+        return tuple(replace(link, left=left, right=right) for left, right in zip(centred[0], centred[1], strict=True))
     if all(has_both_signs(side) or _is_a_pair(side) for side in sides):
         return tuple(replace(link, left=_end(link.left, at), right=_end(link.right, at)) for at in (0, 1))
     if link.right.kind == "±":
         left, right = (node("call", side, text="abs") for side in (link.left, *link.right.parts))
         return (replace(link, left=left, right=right),)
     return ()
+
+
+def _centre_and_margin(interval: Node) -> tuple[Node, Node] | None:
+    *centre, margin = interval.operands("+")
+    is_plain = centre and margin.kind == "±" and not any(map(has_both_signs, (*centre, *margin.parts)))
+    return (joined("+", *centre), margin.parts[0]) if is_plain else None
 
 
 def _end(interval: Node, at: int) -> Node:

@@ -9,8 +9,8 @@ _ENGLISH_BEFORE = {
     r"|\b(assume|suppose)\b[^,;]{0,60},\s*(i\.e\.,?|that is,?)?\s*"
     r"|\b(let(ting)?|defin(e|ing)|subject to|under the (constraint|condition|restriction)s?)( that)?[\s:]*",
     "order": r"\b(assume|suppose|let|define)\b[^,;]*",
-    "null hypothesis": r"H₀:[\s,]*",
-    "other hypothesis": r"H₁:[\s,]*",
+    "null hypothesis": r"\b(H_?[0₀o]|null hypothesis( is)?(?= ?:))\s*:[\s,]*",
+    "other hypothesis": r"\b(H_?[1₁a]|alternative( hypothesis)?( is)?)\s*:[\s,]*",
     "let": r"\b(let(ting)?|defin(e|ing))[\s:]*",
     "where": r"\b(where|here|in which|defined (as|by)|denoted? by|denoting|such that)[\s,:]*",
     "if": r"\b(if|iff|when|whenever|given|with|for|at|provided|unless|case)( that| all| any| each| every)?\s*",
@@ -75,6 +75,7 @@ _ENGLISH = {
     "weighted": r"\b((weighted|generali[sz]ed) least|[WG]LS|aitken)",
     "other terms": r"(?<!no )\b(omit(?!\w* (the )?(details|proof|steps|algebra|subscript|ind))|"
     r"le(ave|aving|ft) (\S+ )?out|irrelevant (variable|predictor|regressor)|"
+    r"regress\w* \S+ (only on|on only|on \S+ (alone|only))|"
     r"but (we |you |I )?(only |instead )?(fit|regress|estimate|include)|(short|long) regression)",
     "true model": r"\b(true|real|correct) (\w+ )?model",
     "weights": r"\bweight",
@@ -121,7 +122,10 @@ _ENGLISH = {
     "minimum": r"\b(minim|maxim|smallest|largest|zero|vanish|stationary|optim)",
     "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
     "unbiased": r"\bunbiased",
-    "null": r"\b(under (the )?(null|H.?0|H₀)|null hypothesis (is true|holds))|H₀:",
+    "aimed": r"\bunbiased (\w+ ){0,2}(for|of)\b",
+    "aimed at all": r"\bunbiased (\w+ ){0,2}(for|of) (β|beta)(?![\w₀-₉])",
+    "aimed at the slope": r"\bunbiased (\w+ ){0,2}(for|of) ((β|beta)_?[1₁]|the slope)",
+    "null": r"\b(under (the )?(null|H.?0|H₀)|null hypothesis (is true|holds))|\bH_?[0₀o]\s*:",
     "hypothesis": r"\b(hypothes[ie]s|test(ing)? (whether|that|if)|against|alternative)",
     "residual SSR": r"(residual sums? of squares?|sums? of (the )?squared residuals)\W{0,12}(or |denoted |is )?"
     r"SSR|"
@@ -135,6 +139,7 @@ _ENGLISH = {
     "symmetric": r"\b(symmetric|positive.(semi.?)?definite|covariance matrix)",
     "idempotent": r"\bidempotent",
     "independent": r"\bindependent(?! variable)",
+    "one pair": r"\b(?-i:(?<![A-Z\d], )[A-Z]_?\d? and [A-Z]_?\d?) (are |be )?independent|\bindependent of\b(?! each)",
     "constant": r"\b(constant|non.?random|fixed)",
     "error": r"\b(error|noise|disturbance)",
     "residual": r"\bresidual",
@@ -200,6 +205,8 @@ _COUNTS = {
 }
 # Words between two formulas, or before one, that do the work of a relation sign.
 _VERBS = {
+    "restates": r"^\s*(,\s*or|,?\s*((which|this) (gives|is|equals|comes to)|giving|i\.e\.|that is|즉))"
+    r"[\s,]*(about|approximately|roughly|약)?[\s:]*",
     "equals": r"^[\s,]*((which|this|that|and) )?(is( just| simply| equal to| given by)?|equals|(simplifies|reduces) to"
     r"|becomes|i\.e\.,?|that is,?|[은는])[\s:]*",
     "follows": r"^\s*(follows|has|is distributed as|is)( an?| the)?\s*",
@@ -211,6 +218,11 @@ _MOMENTS = {
     "E": r"\b(mean|expectation|expected value)( of| is)?\s*|의\s*기[댓대]값은\s*",
     "se": r"\bstandard error( of| is)?\s*|의\s*표준\s*오차는\s*",
 }
+# A property that a sentence denies, or leaves open, is not one that it gives.
+_DENIED = re.compile(
+    r"(?i)(?:\bnot|n't|\bnever|\bno longer|\bwithout|\bneither)\b(?! only)[^,;]{0,40}?"
+    r"\b(?:independent|unbiased|symmetric|idempotent)|(?:독립|불편|비편향|대칭|멱등)(?=[^,.]{0,12}(?:않|아니|아닐|없))"
+)
 # What follows these is not under the conditions that came before them.
 OTHER_CASE = re.compile(
     r"(?i)(?=\b(?:otherwise|if not|but in general|(?:and|but|while|whereas) under)\b|그렇지\s*않으면)"
@@ -232,7 +244,7 @@ def around(before: str, after: str) -> set[str]:
 
 
 def verb(words: str) -> str | None:
-    """What the words before an expression say of it: `equals`, `follows` a law, `is`, or `of` for an object."""
+    """What the words before an expression say of it: `restates`, `equals`, `follows` a law, `is`, or `of`."""
     found = _found((_VERBS,), words[-60:], "(?:{})$")
     return next((code for code in _VERBS if code in found), None)
 
@@ -252,7 +264,7 @@ def follows(after: str) -> bool:
 
 
 def within(sentence: str) -> frozenset[str]:
-    return frozenset(_found((_ENGLISH, _KOREAN), sentence, "{}"))
+    return frozenset(_found((_ENGLISH, _KOREAN), _DENIED.sub("not", sentence), "{}"))
 
 
 def counts(text: str) -> set[tuple[str, str]]:

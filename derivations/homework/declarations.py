@@ -185,6 +185,10 @@ def model(work: Work, step: Step) -> Verdict | None:
     if old and form.kind in ("line", "mean", "fitted"):
         new = replace(new, error=old.error)
     work.change(lambda each: with_model(each, new))
+    is_of_groups = (
+        Setting([first.left], environment).groups and not Setting([first.right], environment).about_predictors
+    )
+    work.settle("topic", "groups" if is_of_groups else "regression")
     work.put(has_model=environment.has_model or form.kind in ("response", "law"))
     is_refitted = form.kind == "fitted" and old and environment.has_model and old.predictors != new.predictors
     is_contrasted = "true model" in step.cues and (new.predictors or 0) > 1 and not new.omitted

@@ -112,20 +112,21 @@ def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
     if "weights" in step.cues and found.name.stem == "w":  # the fit may use them from here on
         work.obscure([found.name])
     if "unbiased" in step.cues:
-        _take_as_unbiased(work, found, link.line)
+        _take_as_unbiased(work, found, step)
     if "minimise" in step.cues:
         stationarity.adopt(work, link.left)
     owed = None if work.local.loss == link.left else spelling(found.name)
     return standard.doubted(work, step, work.assumed(step, "definition", owed=owed))
 
 
-def _take_as_unbiased(work: Work, found: Definition, line: int) -> None:
+def _take_as_unbiased(work: Work, found: Definition, step: Step) -> None:
     """The free letters of a linear estimator that is called unbiased meet what that asks of them."""
     setting = Setting([found.body], work.local)
     letters = [name for name in setting.names if not forms.is_usual(name, work.local) or name in setting.matrix_letters]
-    if letters and is_a_labelled_estimate(found.name):
-        target = Name("beta", (), tuple(filter(str.isdigit, found.name.scripts)))
-        work.add(premises=[Link(node("call", named(found.name), text="E"), "=", named(target), line)])
+    target = Name("beta", (), tuple(filter(str.isdigit, found.name.scripts)))
+    aim = {(): "aimed at all", ("1",): "aimed at the slope"}.get(target.scripts)
+    if letters and is_a_labelled_estimate(found.name) and ("aimed" not in step.cues or aim in step.cues):
+        work.add(premises=[Link(node("call", named(found.name), text="E"), "=", named(target), step.link.line)])
     else:
         work.obscure(letters)
 

@@ -54,6 +54,7 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
     is_zero = link.right == ZERO
     is_condition = (is_zero or link.right == number(1)) and is_explicit and link.left != named("n")
     is_added_up = step.link is step.chain[0] and _is_a_total(link)
+    is_condition = is_condition or step.role == "null"
     if not forms.is_value(step.link) or is_condition or (is_zero and work.local.conventions):
         return None
     _count_predictors(work, link)

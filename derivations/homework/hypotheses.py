@@ -45,6 +45,14 @@ def _name_its_statistics(work: Work, null: Sequence[Link]) -> None:
         work.define(Definition(t, node("/", shift, node("call", estimate, text="se"))))
 
 
+def law(work: Work, step: Step) -> None:
+    """A test statistic's law is that under the null hypothesis last stated, whichever it was."""
+    is_of_a_test = step.link.relation == "~" and step.link.right.text in ("t", "F", "chi2")
+    if is_of_a_test and work.null and not _zeroes_every_slope(work, work.null):
+        work.settle("null", "any", lasting=False)
+        under(work, work.null)
+
+
 def decision_rule(work: Work, step: Step) -> Verdict | None:
     """F > F_α(1, n − 2) says when to reject. It passes if the statistic has that law under the null hypothesis."""
     link = step.link

@@ -9,6 +9,7 @@ from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node
 
 from . import compounds, declarations, definitions, figures, forms, hypotheses, standard, stationarity, variables
+from .cautions import has_data_figures
 from .judging import Finding
 from .sentences import Step
 from .settings import Setting
@@ -21,6 +22,7 @@ RULES = (
     declarations.denial,
     declarations.description,
     hypotheses.statement,
+    hypotheses.law,
     hypotheses.decision_rule,
     variables.declaration,
     declarations.errors,
@@ -138,6 +140,9 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     is_the_correlation = found.is_calculated and subject.name == Name("r")
     if (is_reused and not is_the_correlation) or ("qualified" in step.cues and link is step.chain[0]):
         yield "may_be_a_definition"
+    is_worked_out = link is step.chain[0] and step.chain[1:] and not any(each.right.names for each in step.chain)
+    if is_worked_out and has_data_figures(link) and not found.is_calculated:  # R² = 150/200 = 0.75, with no data given
+        yield "particular_data"
     yield from (cue for cue in ("joined_by_words", "resumed") if cue in step.cues)
     if "conditional" in step.cues and not is_at_minimum and not found.is_calculated:
         yield "doubt_data"

@@ -13,6 +13,7 @@ from derivations.messages import Message, Unreadable
 from derivations.notation.terms import raised
 from derivations.notation.tree import BLANK, Name, Node, named
 
+from .environment import Environment
 from .letters import SIDES, indices, side
 from .vocabulary import is_index, letter, spelling, usual
 from .world import Deviation, label
@@ -37,6 +38,8 @@ def moment(read: Elaborator, call: Node) -> Term:
     else:
         terms = [read.understood(each) for each in quantities]
         if read.setting.plain_variables and len(quantities) == len(call.parts):
+            if any(each.kind == "random" for each in read.setting.nodes):  # which has no share in the outcomes
+                raise Unreadable("dependence", names=", ".join(dict.fromkeys(map(str, call.names))))
             return _from_covariances(kind, terms, _expected, _plain_covariance, shown=True)
         if _is_of_a_sample(read, kind, quantities, terms):
             return _of_a_sample(read, kind, terms)
@@ -94,7 +97,8 @@ def variable(read: Elaborator, name: Name) -> Term | None:
     if (spelling(name), "constant") in properties:
         return None
     outcomes = f"{OUTCOMES} of {name}" if (spelling(name), "independent") in properties else OUTCOMES
-    if (spelling(name), "independent") not in properties and any(each == "independent" for _, each in properties):
+    is_left_out = (spelling(name), "independent") not in properties and any(p == "independent" for _, p in properties)
+    if is_left_out or (spelling(name), "has a law") in properties:
         read.cautions.append(Message("unclear_name", name=str(name)))
     return Symbol(str(name).replace("_", ""), (Index("", count(outcomes)),))
 
@@ -110,10 +114,17 @@ def declared_variable(read: Elaborator, tree: Node) -> Term:
     if variance is None:
         variance = matrix(f"Sigma_{name}", length, length, symmetric=True) if length else symbol(f"sigma_{name}^2")
     deviation = Symbol(f"{name}_dev", rows, (length, None))
-    is_independent = (spelling(letter(tree.name)), "independent") in read.environment.properties
+    is_independent = _is_independent(tree.name, read.environment)
     read.world.deviations[deviation.name] = Deviation(deviation, variance, tree.text == "N", is_independent)
     centre = Symbol(f"mu_{name}", sides=deviation.shape) if mean_ == BLANK else read(mean_)
     return deviation if centre == ZERO else centre + deviation
+
+
+def _is_independent(name: Name, environment: Environment) -> bool:
+    """Whether a variable is independent of all the others, which words about two of three do not say."""
+    declared = {spelling(letter(each.name)) for each in environment.definitions.values() if each.body.kind == "random"}
+    called_so = {key for key, each in environment.properties if each == "independent"}
+    return spelling(letter(name)) in called_so and (len(declared) < 3 or declared <= called_so)
 
 
 def _expected(term: Term) -> Term:

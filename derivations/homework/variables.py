@@ -18,6 +18,8 @@ def declaration(work: Work, step: Step) -> Verdict | None:
     link, environment = step.link, work.local
     subject, mean, variance = _said(link)
     name, earlier = subject.name, environment.definition(subject.name)
+    if link.relation == "~" and link.left.kind == "name":
+        work.add(properties=[(spelling(link.left.name), "has a law")])
     if subject.kind != "name" or link is not step.chain[0] or not _may_be_random(subject.name, step, environment):
         return None
     if earlier and earlier.body.kind != "random":
@@ -30,7 +32,9 @@ def declaration(work: Work, step: Step) -> Verdict | None:
     parts = (old_mean if mean == BLANK else mean, old_variance if variance == BLANK else variance)
     body = Node("random", parts, "N" if link.right.text == "N" else "", name)
     work.define(Definition(name, body))
-    work.add(properties=[(spelling(letter(name)), "independent")] if "independent" in step.cues else [])
+    is_a_third = "one pair" in step.cues and sum(each == "independent" for _, each in environment.properties) > 1
+    is_independent = "independent" in step.cues and not is_a_third
+    work.add(properties=[(spelling(letter(name)), "independent")] if is_independent else [])
     work.add(properties=[(spelling(each), "symmetric") for each in variance.names if each.stem[0].isupper()])
     return work.assumed(step, "variable", owed=spelling(name))
 
@@ -48,7 +52,8 @@ def _said(link: Link) -> tuple[Node, Node, Node]:
 def _may_be_random(name: Name, step: Step, environment: Environment) -> bool:
     """The response and the predictor are declared so only with no index, and with no coefficient in their law."""
     link, model = step.link, environment.model
-    is_an_error = name.stem in ("epsilon", "u", "e", "U", *([model.error] if model else []))
+    is_an_error = name.stem in ("epsilon", "u", "e", *([model.error, "U"] if model else []))
+    is_an_error = is_an_error or (name.stem == "U" and bool(name.scripts))
     is_a_result = step.role == "claim" and any(
         forms.is_usual(each, environment) and each.stem not in ("sigma", "I") for each in link.right.names
     )

@@ -22,17 +22,19 @@ def stated(expression: Node, before: str, earlier: Node, before_that: str, subje
         subject: What the text last spoke of, which "its" may mean.
         line: Where the expression is.
     """
-    is_a_size = all(name.stem in "nNpkKqmd" for name in expression.names)
-    if is_a_size or sum(1 for _ in expression.walk()) < 4:
-        return None
     verb, moment = cues.verb(before), cues.moment(before)
-    if verb == "equals" and earlier != BLANK:
+    is_a_figure = expression != BLANK and earlier != BLANK and not (expression.names or earlier.names)
+    if verb == "restates" and is_a_figure:
+        return Link(earlier, "=", expression, line)
+    is_a_size = all(name.stem in "nNpkKqmd" for name in expression.names)
+    if is_a_size or sum(1 for _ in expression.walk()) < (3 if verb == "restates" else 4):
+        return None
+    if verb in ("restates", "equals") and earlier != BLANK:
         moment, is_an_object = cues.moment(before_that), cues.verb(before_that) == "of"
         if moment or not is_an_object:
             return Link(node("call", earlier, text=moment) if moment else earlier, "=", expression, line)
     elif moment and subject != BLANK:
         return Link(node("call", subject, text=moment), "=", expression, line)
     is_of_the_fit = any(usual(name).startswith(_OF_THE_FIT) for name in expression.names)
-    return (
-        Link(BLANK, "=", expression, line, Message("in_words")) if verb in ("equals", "is") and is_of_the_fit else None
-    )
+    is_a_value = verb in ("restates", "equals", "is") and is_of_the_fit
+    return Link(BLANK, "=", expression, line, Message("in_words")) if is_a_value else None

@@ -34,7 +34,11 @@ def _are_thousands(tokens: list[Token]) -> bool:
 
 
 def with_percentages(tokens: list[Token]) -> list[Token]:
-    """75% is 0.75, unless the formula multiplies by a plain 100, so that its sign is only a unit."""
+    """75% is 0.75, unless the formula has a plain 100, so that its sign is only a unit. "× 100 = 75%" means 100%."""
+    texts = [token.text if token.kind == "number" else token.kind for token in tokens]
+    for at in reversed(range(1, len(tokens) - 3)):
+        if texts[at - 1 : at + 2] in (["*", "100", "="], ["*", "100", "≈"]) and texts[at + 3] == "%":
+            tokens = [*tokens[: at + 1], tokens[at + 3], *tokens[at + 1 :]]
     pairs = list(zip(tokens, [*tokens[1:], None], strict=False))
     is_a_unit = any(token.text == "100" and (not after or after.kind != "%") for token, after in pairs)
     kept: list[Token] = []
