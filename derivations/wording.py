@@ -37,6 +37,7 @@ TEMPLATES = {
     "counterexample_law": "For {data}, its {parameter} is {left}, where this law has {right}.",
     "sides": "The left side is {left} and the right is {right}.",
     "shapes_known": "The shapes do not fit. With {n} rows and {p} predictor, X is 3 × 2.",
+    "counterexample_dependent": "For {data}, their {parameter} is {left}, where independence would make it {right}.",
     "parameter_mean": "mean",
     "parameter_variance": "variance",
     "parameter_covariance": "covariance",

@@ -48,6 +48,7 @@ def pieces(line: str, continued: bool = False) -> list[Piece]:
             or (continued and _is_bare(found, run))
             or _is_stated(found, run)
             or _is_restated(found, run)
+            or _is_called_independent(found, run)
         ):
             chosen |= dict.fromkeys(run, number)
     cut = [
@@ -145,6 +146,15 @@ def _is_restated(found: list[Token], run: range) -> bool:
     )
     leads = re.match(rf"{_AGAIN}\s*[-(\[\d]", after) and "operator" in kinds
     return bool(follows or leads) and "mark" not in kinds and not calls_code(_written(found[run.start : run.stop]))
+
+
+def _is_called_independent(found: list[Token], run: range) -> bool:
+    """Whether an expression is either of the two in "b1 and SSE are independent"."""
+    if any(found[at].kind == "mark" for at in run) or not any(found[at].kind == "name" for at in run):
+        return False
+    before, after = _written(found[max(run.start - 2, 0) : run.start]), _written(found[run.stop : run.stop + 12])
+    rest = r"(?: and \S+)? (?:is|are) (?:\w+ly )?independent|(?:[와과] \S+?)?[은는] (?:서로 )?독립"
+    return before.endswith("independent of") or bool(re.match(rest, after))
 
 
 def _has_a_value(found: list[Token], run: range) -> bool:

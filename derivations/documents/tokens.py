@@ -13,7 +13,7 @@ _KINDS = {
     "mark": MARK.pattern,
     "arrow": r"<=+>|=+>|<?-+>|[⇒⟹⇔⟺→∴]|\\(?:implies|iff|therefore|to|(?:Long|Left)?[Rr]ightarrow)(?![A-Za-z])",
     "rule": r"-{2,}|={3,}|[—–](?= )|[.·…]{2,} ?(?=\(\d+\)|[①-⑳])|#|//",
-    "relation": r"[<>!:=~]=|[=≠<>≤≥≈~∼≡≔≒≃⩽⩾＝]|\\(?:[lg]eq?|neq?|[lg]t|[lg]eqslant|equiv|approx|sim)(?![A-Za-z])",
+    "relation": r"[<>!:=~]=|[=≠<>≤≥≈~∼≡≔≒≃⩽⩾＝⫫⊥]|\\(?:[lg]eq?|neq?|[lg]t|[lg]eqslant|equiv|approx|sim)(?![A-Za-z])",
     "operator": r"%\*%|\*\*|[-+*/^_−–×÷·⋅∙±▒@&]|\\(?:times|cdot|pm)(?![A-Za-z])",
     "open": r"[(\[{〖]|\\\{",
     "close": r"[)\]}〗]|\\\}",

@@ -64,7 +64,8 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
         if "".join(name.scripts).isdigit() and Name(name.stem) in free and f"{name.stem}_#" in setting.keys
     ]
     if "x_#" in setting.keys and not setting.numbers_rows:  # beside xᵢ, x₂ may be a row and not a column
-        cautions += [Message("unclear_name", name=key) for key in sorted(setting.keys) if re.fullmatch(r"x_[1-9]", key)]
+        keys = sorted({*setting.keys, *map(usual, premised)})
+        cautions += [Message("unclear_name", name=key) for key in keys if re.fullmatch(r"x_[1-9]", key)]
     has_no_slope = environment.model and environment.model.predictors == 0 and "model" in environment.open
     if has_no_slope and not setting.keys.isdisjoint({"SSR", "MSR"}):  # so that an earlier section's model is not meant
         cautions.append(Message("doubt_model"))

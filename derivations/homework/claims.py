@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from derivations.notation.spellings import OF_LAWS
 from derivations.notation.tree import BLANK, Link, Node, number
 
 from .environment import Environment
@@ -49,7 +50,7 @@ def stationary_points(claim: Claim, setting: Setting) -> list[Link]:
         or start.name in losses
         or both
         or about_errors
-        or claim.link.relation == "~"
+        or claim.link.relation in OF_LAWS
         or setting.u_is_the_error
     ):
         return []
@@ -84,7 +85,7 @@ def role_of_estimates(claim: Claim, setting: Setting, choices: Choices, is_stati
             return "free"
     if setting.chances:
         return "free"
-    if claim.link.relation == "~":
+    if claim.link.relation in OF_LAWS:
         is_test = claim.link.right.text in ("t", "F", "chi2") and not coefficients
         is_null = is_test and choices.meaning("null", ("any", "null"), always=True) == "null"
         return "null" if is_null else "apart"

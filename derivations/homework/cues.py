@@ -249,6 +249,13 @@ def verb(words: str) -> str | None:
     return next((code for code in _VERBS if code in found), None)
 
 
+def says_independent(between: str, after: str) -> bool:
+    """Whether the words between two expressions, and those after them, say that they are independent."""
+    both = r"are (statistically |mutually )?independent(?! var)|[은는]\s*(서로\s*)?독립[이입](?!\s*아)"
+    pair = rf"\s*(and|[와과])\s*\n\s*({both})"
+    return bool(re.match(rf"\s*is (statistically )?independent of\s*\n|{pair}", f"{between}\n{after}"))
+
+
 def gives_a_law(words: str) -> bool:
     return "follows" in _found((_VERBS,), words[-60:], "(?:{})$")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from derivations.messages import Message
+from derivations.notation.spellings import OF_LAWS
 from derivations.notation.tree import Link, Name, Node, named, number
 
 from . import forms
@@ -207,14 +208,14 @@ def premise(work: Work, step: Step) -> Verdict | None:
     link, environment, first = step.link, work.local, step.chain[0]
     names = [name for name in link.names if name.stem not in ("sigma", "n", "p")]
     is_free = not any(forms.is_usual(name, environment) or environment.definition(name) for name in names)
-    is_constraint = step.role in ("where", "listed") and is_free and link.relation != "~"
+    is_constraint = step.role in ("where", "listed") and is_free and link.relation not in OF_LAWS
     follows_a_definition = (
         link is not first and first.relation in ("=", ":=") and environment.definition(first.left.name)
     )
     if not (step.role in EXPLICIT or is_constraint) or follows_a_definition:
         return None
     is_passing, shown = step.role in ("if", "null"), work.reading(replace(step, chain=(link,)))
-    if not shown.reading or link.relation in ("~", "≈"):
+    if not shown.reading or link.relation in (*OF_LAWS, "≈"):
         work.add(doubts=["data"], lasting=not is_passing)
         return replace(shown, why=shown.why or Message("relation", sign=link.relation))
     if (link.left, usual(link.right.name)) == (expression("X'X"), "I"):  # no column of ones has length 1

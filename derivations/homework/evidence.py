@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from derivations import kernel, render
-from derivations.kernel import Counterexample, Law
+from derivations.kernel import Counterexample, Independent, Law
 from derivations.messages import Message
 from derivations.render.names import text_name
 
@@ -28,6 +28,7 @@ def refuted(read: Verdict, statement: Statement, found: Counterexample, paramete
     has_outcomes = any(OUTCOMES in name for name in data)
     code = "counterexample_outcomes" if has_outcomes else "counterexample" if listed else "sides"
     code = "counterexample_law" if isinstance(statement.claim, Law) else code
+    code = "counterexample_dependent" if isinstance(statement.claim, Independent) else code
     listed = ", ".join(filter(None, [listed, rows]))
     about = {"parameter": Message(f"parameter_{parameter}")} if parameter else {}
     why = Message(code, **about, data=listed, left=render.value_text(found.left), right=render.value_text(found.right))

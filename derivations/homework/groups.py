@@ -17,6 +17,8 @@ class Groups:
 
     def __init__(self, setting: Setting) -> None:
         responses = [name.scripts for name in setting.names if name.stem in "yY" and 1 < len(name.scripts) < 4]
+        if len(earlier := setting.environment.settled.get("subscripts", "")) == 3:  # so ȳᵢⱼ is the mean of a cell
+            responses.append(tuple(earlier))
         width = max(map(len, responses), default=2)
         written = [[each[at] for each in responses if each[at:] and is_index(each[at])] for at in range(width)]
         letters = [(each or [default])[0] for each, default in zip(written, "ijk", strict=False)]
@@ -82,6 +84,12 @@ class Groups:
             return value
         numbers = "".join(each.name for each in given if each and not each.is_running)
         return named(f"y{numbers}_bar", total(value, *over) / total(ONE, *over)) if averaged else total(value, *over)
+
+
+def subscripts(names: Sequence[Name]) -> str:
+    """Those of a single observation in a layout, such as ijk, if one is among the names."""
+    observed = [name.scripts for name in names if name.stem in "yY" and not name.accents and len(name.scripts) > 1]
+    return max(("".join(each) for each in observed if all(map(is_index, each))), key=len, default="")
 
 
 def _is_a_size(name: Name) -> bool:

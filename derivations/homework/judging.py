@@ -12,7 +12,6 @@ from derivations.kernel import (
     DerivationError,
     IllFormed,
     Judgement,
-    Law,
     OutOfReach,
     Relation,
     Undefined,
@@ -81,7 +80,7 @@ def judge(claim: Claim, *, explain: bool = True) -> Finding:
                 "undecided", Message(f"ambiguous_{'fitted' if question == 'hats' else question}")
             )
             return Finding(verdict, differences if second else {}, found.rests_on)
-    if explain and found.verdict.status == "refuted":
+    if explain and found.verdict.status == "refuted" and not isinstance(first.claim, kernel.Independent):
         return replace(
             found, verdict=replace(found.verdict, mend=_slip(claim, first, found)), has_letters=first.has_letters
         )
@@ -162,7 +161,7 @@ def _is_an_identity(claim: Claim, statement: Statement, calculation: Calculation
 
 def _decide(statement: Statement, *extra: Relation) -> Judgement:
     assuming = (*statement.assuming, *extra)
-    if isinstance(statement.claim, Law):
+    if not isinstance(statement.claim, Relation):
         assert statement.errors
         return kernel.decide_law(
             statement.claim, statement.errors, assuming, typical=statement.typical, doubtful=statement.doubtful

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
 from math import isclose
 
-from derivations.kernel import Context, DerivationError, Law, Named, Relation, Symbol, Term, eq, evaluate
+from derivations.kernel import Context, DerivationError, Independent, Law, Named, Relation, Symbol, Term, eq, evaluate
 from derivations.kernel.moments import Moment
 from derivations.kernel.terms import ONE, SCALAR, ZERO, Add, Derivative, Negative, Product, Quotient
 from derivations.notation.tree import BLANK, Node
 
 from .claims import Claim
 from .settings import Setting
-from .statements import Statement, statements
+from .statements import Assertion, Statement, statements, terms_of
 from .world import rewritten
 
 # How alike two sides must be: equal with shorthand spelt out, equal with every name kept, or the same but for order.
@@ -35,7 +35,7 @@ class Form:
         renamed: The assignment's name for each coefficient that has another here.
     """
 
-    claim: Relation | Law
+    claim: Assertion
     own: frozenset[str] = frozenset()
     renamed: Mapping[str, str] = field(default_factory=dict)
     _sides: dict[str, list[Term]] = field(default_factory=dict, init=False, compare=False)
@@ -43,12 +43,14 @@ class Form:
     @property
     def relation(self) -> str:
         claim = self.claim
+        if isinstance(claim, Independent):
+            return "⫫"
         return claim.distribution if isinstance(claim, Law) else _MIRRORED.get(claim.operator, claim.operator)
 
     def sides(self, level: str) -> list[Term]:
         if level not in self._sides:
             claim = self.claim
-            written = [claim.quantity, *claim.parameters] if isinstance(claim, Law) else [claim.left, claim.right]
+            written = terms_of(claim)
             is_mirrored = isinstance(claim, Relation) and claim.operator in _MIRRORED
             self._sides[level] = [self._sealed(each, level) for each in (written[::-1] if is_mirrored else written)]
         return self._sides[level]

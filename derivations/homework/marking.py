@@ -8,7 +8,18 @@ from dataclasses import replace
 from derivations.messages import Message
 from derivations.notation.tree import Link, Name, Node
 
-from . import compounds, declarations, definitions, figures, forms, hypotheses, standard, stationarity, variables
+from . import (
+    compounds,
+    declarations,
+    definitions,
+    figures,
+    forms,
+    groups,
+    hypotheses,
+    standard,
+    stationarity,
+    variables,
+)
 from .cautions import has_data_figures
 from .judging import Finding
 from .sentences import Step
@@ -46,6 +57,8 @@ _LASTING_ANSWERS = ("sigma_hat", "MSE", "divisor", "se")
 
 def mark(work: Work, step: Step) -> Verdict:
     """The verdict on one relation. A declaration changes how the later ones are read."""
+    if observed := groups.subscripts(list(step.link.names)):
+        work.settle("subscripts", observed)
     verdicts = [_by_the_rules(work, part) for part in compounds.parts(work, step) or [step]]
     verdict = weakest(verdicts)
     if verdicts[1:] and verdict.status in ("proved", "assumed"):

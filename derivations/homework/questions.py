@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from derivations.assignments import Assignment
-from derivations.kernel import Context, DerivationError, Law, Relation, Term
+from derivations.kernel import Context, DerivationError, Relation, Term
 from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Name
 
@@ -108,7 +108,7 @@ def paper(assignment: Assignment) -> Paper:
         proved |= {
             each: _proved(environment, each, asked[each], Message("place_part", number=number)) for each in forms
         }
-    if any(isinstance(each.claim, Law) for each in proved.values()):
+    if any(not isinstance(each.claim, Relation) for each in proved.values()):
         environment = replace(environment, normal=True)  # as it is in the proof of every law
     results = []
     for number, is_on_the_way, forms in places:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from derivations.assignments import Assignment
 from derivations.kernel import DerivationError, Relation
 from derivations.messages import Message, Unreadable
+from derivations.notation.spellings import OF_LAWS
 from derivations.notation.tree import Link
 
 from . import marking, prose
@@ -107,7 +108,7 @@ def _goes_beyond(after: Environment, before: Environment, set_: Paper) -> bool:
 def _not_given(answer: Answer, step: Step, assumed: Verdict) -> Verdict:
     found = replace(answer.judge(step, explain=True).verdict, source=step.source, line=step.link.line)
     is_model = assumed.why == Message("assumed_model")
-    is_true = found and step.link.relation != "~"  # a law is judged as if the errors were normal
+    is_true = found and step.link.relation not in OF_LAWS  # a law is judged as if the errors were normal
     if is_true or (step.role == "claim" and found.status == "refuted" and not is_model):
         return found
     if any(isinstance(form.claim, Relation) and answer.paper.needs(form.claim) for form in _forms(answer, step)):
@@ -141,7 +142,7 @@ def _spans(run: Sequence[Link]) -> Iterator[Link]:
     for start in range(len(run)):
         signs = {"=" if each.relation == "≈" else each.relation for each in run[start:]}
         sign = "".join(signs - {"="}) or "="
-        if sign in ("=", "<", "<=", ">", ">=", "!=", "~"):
+        if sign in ("=", "<", "<=", ">", ">=", "!=", *OF_LAWS):
             yield replace(run[-1], left=run[start].left, relation=sign)
 
 

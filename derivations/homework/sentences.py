@@ -188,6 +188,7 @@ class _Reader:
 
     def end_sentence(self) -> None:
         items, self.items = self.items, []
+        _join_independent(items)
         words = "".join(item if isinstance(item, str) else f" {_in_words(item)} " for item in items)
         if not words.strip():
             return
@@ -238,6 +239,17 @@ class _Reader:
             own |= {"resumed"} if formula.is_resumed and not at else set()
             own |= {"joined_by_words"} if formula.is_worded else set()
             yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
+
+
+def _join_independent(items: Sequence[str | _Formula]) -> None:
+    """Make a relation of two expressions that the words call independent."""
+    places = [at for at, item in enumerate(items) if isinstance(item, _Formula)]
+    for start, middle, end in zip(places, places[1:], [*places[2:], len(items)], strict=False):
+        first, second = items[start], items[middle]
+        between, after = ("".join(map(str, items[a + 1 : b])) for a, b in ((start, middle), (middle, end)))
+        if isinstance(first, _Formula) and isinstance(second, _Formula) and cues.says_independent(between, after):
+            links = verbs.independence(first.expression, second.expression, second.tokens[0].line)
+            second.links, second.is_worded = second.links or links, second.is_worded or bool(links)
 
 
 def _in_words(formula: _Formula) -> str:

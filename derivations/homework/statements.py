@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import TypeAlias
 
 from derivations.kernel import (
     DerivationError,
     Errors,
+    Independent,
     Index,
     Law,
     Relation,
@@ -30,6 +32,7 @@ from .readings import Choices, readings
 from .settings import MOMENTS, Setting
 from .vocabulary import usual
 
+Assertion: TypeAlias = Relation | Law | Independent
 _DOUBTED = {  # the parts of the model that each doubt is about
     "fit": {"fit"},
     "mean": {"errors"},
@@ -54,8 +57,8 @@ class Statement:
         rests_on: The premises and values that bear on it.
     """
 
-    claim: Relation | Law
-    shown: Relation | Law
+    claim: Assertion
+    shown: Assertion
     errors: Errors | None = None
     assuming: tuple[Relation, ...] = ()
     values: tuple[Relation, ...] = ()
@@ -83,7 +86,9 @@ def statements(claim: Claim) -> list[Statement]:
     return found
 
 
-def terms_of(claim: Relation | Law) -> list[Term]:
+def terms_of(claim: Assertion) -> list[Term]:
+    if isinstance(claim, Independent):
+        return [claim.first, claim.second]
     return [claim.left, claim.right] if isinstance(claim, Relation) else [claim.quantity, *claim.parameters]
 
 
@@ -169,17 +174,19 @@ def _has_a_moment(side: Node) -> bool:
     return any(each.calls(*MOMENTS) for each in side.walk())
 
 
-def _claim(read: Elaborator, link: Link) -> tuple[Relation | Law, Errors | None, list[Message]]:
+def _claim(read: Elaborator, link: Link) -> tuple[Assertion, Errors | None, list[Message]]:
     if link.relation == "~" and not link.problem:
         law, errors = _law(read, link)
         counts = [name for part in link.right.parts for name in part.names if name in read.free]
         return law, errors, [Message("no_meaning", name=str(name)) for name in counts if name not in link.left.names]
+    if link.relation in ("⊥", "⫫") and not link.problem:
+        return *_independence(read, link), one_sided(read, link)
     return read.relation(link), None, one_sided(read, link)
 
 
-def _at_a_point(read: Elaborator, link: Link, relation: Relation | Law) -> Relation | Law:
+def _at_a_point(read: Elaborator, link: Link, relation: Assertion) -> Assertion:
     """Where the estimates are varied, "= 0" is said of them. A sentence may also fix the value of x."""
-    if isinstance(relation, Law):
+    if not isinstance(relation, Relation):
         return relation
     is_varied = read.estimates == "free" and any(each.kind == "diff" for each in read.setting.nodes)
     if is_varied and number(0) in (link.left, link.right):
@@ -209,6 +216,19 @@ def _law(read: Elaborator, link: Link) -> tuple[Law, Errors]:
     return Law(quantity, link.right.text, parameters), errors
 
 
+def _independence(read: Elaborator, link: Link) -> tuple[Independent, Errors]:
+    """Between vectors of one length, ⊥ may say instead that they are orthogonal."""
+    first, second = (read.world.random(read.understood(side)) for side in (link.left, link.right))
+    errors = read.world.errors(first, second, normal=True)
+    lengths = [n if each.free else each.shape[0] for each in (first, second)]
+    if link.relation == "⊥" and lengths[0] is not None and lengths[0] == lengths[1]:
+        raise Unreadable("relation", sign=link.relation)
+    if not (errors.is_random(first) and errors.is_random(second)):
+        raise Unreadable("nothing_random")
+    read.notes += [Message("normal_errors")] if read.world.noise in errors.variances else []
+    return Independent(first, second), errors
+
+
 def _is_its_dimension(size: Node, quantity: Term) -> bool:
     """Books differ on what p counts, so only a scalar, the rows and a count of coefficients are told apart."""
     length = quantity.shape[0]
@@ -217,7 +237,7 @@ def _is_its_dimension(size: Node, quantity: Term) -> bool:
     return length is not None and (length == n) == any(name.stem in "nN" for name in size.names)
 
 
-def _between_different_rows(read: Elaborator, claim: Relation | Law) -> Relation | Law:
+def _between_different_rows(read: Elaborator, claim: Assertion) -> Assertion:
     """A claim about rows i and j may be meant only for i ≠ j."""
     indices: Sequence[Index] = sorted(claim.difference.free, key=str) if isinstance(claim, Relation) else ()
     if not isinstance(claim, Relation) or len(indices) != 2 or indices[0].size != indices[1].size:

@@ -9,6 +9,17 @@ from . import cues
 from .vocabulary import usual
 
 _OF_THE_FIT = ("sigma", "SS", "MS", "beta_hat", "y_hat", "x_bar", "y_bar", "H", "h_", "s")
+_STATISTICS = ("beta_hat", "sigma_hat", "SSE", "SSR", "SST", "MS", "y_hat", "y_bar")
+
+
+def independence(first: Node, second: Node, line: int) -> list[Link]:
+    """Words that call two statistics of the fit independent make a claim. Of anything else they state the model."""
+    is_a_statistic = [
+        any(usual(name).startswith(_STATISTICS) or usual(name) in ("b", "e", "s") for name in side.names)
+        and not any(usual(name).endswith("_0") and name.stem != "b" and "beta" not in name.stem for name in side.names)
+        for side in (first, second)
+    ]
+    return [Link(first, "⫫", second, line)] if all(is_a_statistic) else []
 
 
 def stated(expression: Node, before: str, earlier: Node, before_that: str, subject: Node, line: int) -> Link | None:

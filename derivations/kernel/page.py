@@ -144,7 +144,8 @@ class Page:
         for unknown, value in solution.items():
             self._prove(eq(value, answers[0][unknown]))
         shown = [eq(unknown, value) for unknown, value in solution.items()]
-        self._steps.append(Step("claim", tuple(shown), why, supposed=True))
+        equations = tuple(eq(each, 0) for each in expressions)
+        self._steps.append(Step("claim", tuple(shown), why, supposed=True, solved=equations))
         self._chain = None
         return dict(solution)
 

@@ -68,12 +68,14 @@ class Step:
         claims: What the line says.
         reason: Why, in words.
         supposed: Whether it rests on a supposition, and so is not a fact by itself.
+        solved: The equations that it gives the solution of, if it does.
     """
 
     kind: Literal["definition", "claim", "continuation", "supposition", "recollection", "citation"]
     claims: tuple[Statement, ...]
     reason: str
     supposed: bool = False
+    solved: tuple[Relation, ...] = ()
 
 
 @dataclass(frozen=True)

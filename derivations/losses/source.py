@@ -53,4 +53,5 @@ def source(loss: Loss, gradient: Sequence[Term], hessian: Sequence[Sequence[Term
         else function("newton_step", "What to add to the parameters.", solution),
     ]
     body = "\n\n\n".join(functions)
-    return "import numpy as np\n" + "from scipy import special\n" * ("special." in body) + f"\n\n{body}\n"
+    special = "from scipy import special\n" if "special." in body else ""
+    return f"import numpy as np\n{special}\n\n{body}\n"

@@ -13,7 +13,8 @@ def _by_spelling(table: dict[str, str]) -> dict[str, str]:
     return {each: meaning for meaning, spellings in table.items() for each in spellings.split()}
 
 
-RELATIONS = ("=", ":=", "=:", "!=", "<", "<=", ">", ">=", "≈", "~", "∈", "∝", "⊥", "→")
+RELATIONS = ("=", ":=", "=:", "!=", "<", "<=", ">", ">=", "≈", "~", "∈", "∝", "⊥", "⫫", "→")
+OF_LAWS = ("~", "⊥", "⫫")  # relations that are about the errors' whole law
 ARROWS = ("⇒", "⇔", "∴", "∵", "∀")  # these join formulas, as words do
 SIGNS = _by_spelling(
     {
@@ -39,6 +40,7 @@ SIGNS = _by_spelling(
         "∈": r"∈ \in",
         "∝": r"∝ \propto",
         "⊥": r"⊥ \perp \bot",
+        "⫫": r"⫫ \indep \independent \Perp",
         "→": r"→ -> \to \rightarrow \longrightarrow",
         "⇒": r"⇒ ⟹ => ==> \Rightarrow \Longrightarrow \implies",
         "⇔": r"⇔ ⟺ <=> \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow",

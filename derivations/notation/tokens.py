@@ -52,6 +52,7 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"(?<=_\{)i'|(?<=_\{i)i'": "l",
     r"\\mbox\{\\boldmath\s*\$([^$]*)\$\}": r"\\mathbf{\1}",
     r"(?<![\w\\])([sσ](?:²|\^\{?2\}?)?)\{((?:b|β̂)_?[\d₀-₉k])\}": r"\1\\{\2\\}",  # Kutner's s{b1}
+    r"\\perp\s*(?:\\!\s*)+\\perp": "⫫",
     r"\bXt(?=[XYye]\b)": "X'",
     r"(?:\\arg|\\\w+\{arg\})\s*(?:\\[,!;]\s*)?\\(?:min|max)": r"\\argmin",
     r"\\(?:bhat|betahat|hbeta)(?![a-zA-Z])": r"\\hat\\beta ",

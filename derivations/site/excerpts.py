@@ -10,7 +10,7 @@ from derivations.kernel import Named, Refutation, Relation, Step, Term, Theorem,
 from derivations.kernel.matrices import Determinant, Entry, Stack, Unit
 from derivations.kernel.moments import Moment
 from derivations.kernel.terms import ONE, ZERO, Symbol
-from derivations.kernel.theorem import Gradient, Law, Statement
+from derivations.kernel.theorem import Gradient, Independent, Law, Statement
 from derivations.render import latex
 from derivations.site.spelling import Spelling
 
@@ -18,20 +18,16 @@ from derivations.site.spelling import Spelling
 def excerpt(theorem: Theorem, step: Step) -> str:
     """The step's formulas, after the definitions and premises that they need.
 
-    It is empty if the step claims no formula, or one that the checker has no notation for.
+    It is empty if the step claims no formula.
     """
     claims = [_as_a_claim(each) for each in _formulas(step.claims) if getattr(each, "operator", "") != "semidefinite"]
     if not claims or step.kind in ("definition", "supposition"):
         return ""
     earlier = theorem.steps[: next(at for at, each in enumerate(theorem.steps) if each is step)]
     suppositions = [each.claims for each in earlier if each.kind == "supposition" and step.supposed]
-    if step.supposed and not suppositions:  # a solution, which holds only where its equations do
-        return ""
-    supposed = _formulas(suppositions[-1]) if suppositions else []
+    supposed = _formulas(step.solved or (suppositions[-1] if suppositions else ()))
     premises = [*_needed(_formulas(theorem.conditions), claims, supposed), *supposed]
     parts = list(_parts([*claims, *premises]))
-    if any(map(_picks_a_row, parts)):
-        return ""
     write = Spelling(parts)
     lines = [
         *(f"% {new} stands for the book's {old}" for old, new in write.renamed.items()),
@@ -41,7 +37,7 @@ def excerpt(theorem: Theorem, step: Step) -> str:
         *_counts(parts, premises, write),
         *_errors(theorem, parts, write),
         *(f"assume ${write(_as_a_premise(each))}$" for each in premises),
-        *(_claimed(claim, write) for claim in claims),
+        *(_claimed(claim, write, is_solution=bool(step.solved)) for claim in claims),
     ]
     return _as_typed("\n".join(dict.fromkeys(lines)))
 
@@ -78,9 +74,11 @@ def _symbols(claims: list[Any]) -> set[str]:
     return {part.name for part in _parts(claims) if isinstance(part, Symbol)} - {"n"}
 
 
-def _claimed(claim: Any, write: Spelling) -> str:
-    """With no word before it, a mean or a variance could be read as part of the model."""
-    cue = "so " if isinstance(getattr(claim, "left", None), Moment) else ""
+def _claimed(claim: Any, write: Spelling, *, is_solution: bool) -> str:
+    """With no word before it, a solution, a mean or a variance could be read as a declaration."""
+    if isinstance(claim, Independent):
+        return rf"${write(claim.first)} \perp\!\!\!\perp {write(claim.second)}$"
+    cue = "so " if is_solution or isinstance(getattr(claim, "left", None), Moment) else ""
     return f"{cue}${write(claim)}$"
 
 
@@ -127,7 +125,7 @@ def _picks_a_row(term: Term) -> bool:
 
 def _formulas(statements: Iterable[Statement]) -> list[Any]:
     claims = [each.claim if isinstance(each, Refutation) else each for each in statements]
-    formulas: list[Any] = [each for each in claims if isinstance(each, Relation | Law | Gradient)]
+    formulas: list[Any] = [each for each in claims if isinstance(each, Relation | Law | Gradient | Independent)]
     return [replace(each, **{name: _plain(term) for name, term in _sides(each).items()}) for each in formulas]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from derivations import book
-from derivations.kernel import Refutation, Relation, Step, Term, Theorem
+from derivations.kernel import Refutation, Step, Term, Theorem
 from derivations.kernel.theorem import Statement
 from derivations.render import describe, documents, latex
 from derivations.render.formulas import Latex
@@ -27,7 +27,7 @@ def theorem(name: str, *, folded: bool = False) -> list[str]:
     statement = "".join(map(_claim, proved.statement))
     small_print = documents.definitions(proved, _inline), documents.provisos(proved, _inline)
     statement += "".join(f'<p class="conditions">{line}</p>' for line in small_print if line)
-    count = f"{len(proved.steps)} step{'s' * (len(proved.steps) > 1)}"
+    count = f"{len(proved.steps)} steps" if len(proved.steps) > 1 else "1 step"
     proof = (
         f"<details{'' if folded else ' open'}><summary>Derivation, in {count}</summary>{_notation(proved)}"
         f"<ol data-search-exclude>{''.join(_step(proved, step) for step in proved.steps)}</ol></details>"
@@ -131,13 +131,8 @@ def _recalled(step: Step) -> Theorem:
 
 
 def _notation(proved: Theorem) -> str:
-    """The meaning of each abbreviation that the derivation uses without defining it."""
-    claims = [(step.kind, claim) for step in proved.steps for claim in step.claims]
-    defined = {latex(claim.left) for kind, claim in claims if kind == "definition" and isinstance(claim, Relation)}
-    used = {latex(name): name for _, claim in claims for name in documents.abbreviations(claim) if not name.at}
-    meanings = [f"{shown} = {latex(name.body)}" for shown, name in used.items() if shown not in defined]
-    listed = ", ".join(typeset(meaning, display=False) for meaning in meanings)
-    return f'<p class="notation">Here {listed}.</p>' if meanings else ""
+    line = documents.notation(proved, _inline)
+    return f'<p class="notation">{line}.</p>' if line else ""
 
 
 def _notes(proved: Theorem) -> Iterator[str]:

@@ -92,7 +92,7 @@ def _variation(fit: LinearFit) -> Iterator[Block]:
     yield Heading("How well it fits")
     yield "ŷ is a row's fitted value. SSE is the variation that the model misses, and SSR that which it explains."
     if fit.rows.weighted or not intercept:
-        yield f"These sums are {'weighted, ' * fit.rows.weighted}about {'the mean' if intercept else '0'}."
+        yield f"These sums are {'weighted, ' if fit.rows.weighted else ''}about {'the mean' if intercept else '0'}."
     yield Line(squares.SSE, sse)
     yield Line(squares.SSR if intercept else named("SSR", total(line.y_hat**2)), ssr)
     yield Line(squares.share, fit.r_squared, values)

@@ -39,7 +39,7 @@ def worked_logistic(fit: GeneralizedFit) -> Iterator[Block]:
     yield (
         "No formula gives the best β, so start at 0 and improve it. U is the slope of the log-likelihood and J its "
         "curvature, where W has p(1 − p) on its diagonal. Each step adds J⁻¹U to β, or a part of it if all would "
-        "raise the deviance." + " Each row counts as many times as its weight." * fit.rows.weighted
+        "raise the deviance." + (" Each row counts as many times as its weight." if fit.rows.weighted else "")
     )
     for count, (before, after) in enumerate(pairwise(estimates), 1):
         if len(names) <= MOST_MATRIX_COLUMNS:

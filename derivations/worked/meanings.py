@@ -24,13 +24,13 @@ def linear_meanings(fit: LinearFit) -> Iterator[str]:
         yield f"The intercept, {_short(fit.coef.iloc[0])}, is the fitted {response} where every other column is 0."
     for name, comparison in _comparisons(fit):
         coef, (lower, upper) = fit.coef[name], np.asarray(limits.loc[name])
-        interval = f" (95% interval for the change: {_short(lower)} to {_short(upper)})" * (fit.sigma > 0)
+        interval = f" (95% interval for the change: {_short(lower)} to {_short(upper)})" if fit.sigma > 0 else ""
         direction = "higher" if coef >= 0 else "lower"
         yield f"{comparison} {response} is on average {_short(abs(coef))} {direction}{interval}."
     if fit.sigma > 0:
         yield (
             f"The model accounts for {fit.r_squared:.1%} of the variation in {response}, and misses a typical row"
-            f"{' of weight 1' * fit.rows.weighted} by about s = {_short(fit.sigma)}."
+            f"{' of weight 1' if fit.rows.weighted else ''} by about s = {_short(fit.sigma)}."
         )
     if fit.f_p_value >= 0:
         yield (

@@ -106,7 +106,7 @@ class Unary(Expression):
 
     @cached_property
     def label(self) -> str:
-        return self.operator + self.operand.label + ")" * (self.operator == "(")
+        return f"({self.operand.label})" if self.operator == "(" else self.operator + self.operand.label
 
 
 @dataclass(frozen=True)
