@@ -14,7 +14,7 @@ demo: .venv/.docs
 	@echo "The site is built. Open $(CURDIR)/site/index.html in a browser, or run 'make serve' to use its checker too."
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 site: .venv/.docs
 	$(BIN)/mkdocs build --strict

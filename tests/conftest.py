@@ -1,5 +1,6 @@
 """Property tests are seeded and quick. `pytest --hypothesis-profile=thorough` searches afresh, and for longer."""
 
+import gc
 import os
 
 from hypothesis import HealthCheck, settings
@@ -12,3 +13,9 @@ settings.register_profile(
 )
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=1000, derandomize=False)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Full collections of the imports and the kernel's cached terms would take a tenth of the run."""
+    gc.freeze()
+    gc.set_threshold(50_000)
