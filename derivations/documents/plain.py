@@ -149,12 +149,13 @@ def _is_restated(found: list[Token], run: range) -> bool:
 
 
 def _is_called_independent(found: list[Token], run: range) -> bool:
-    """Whether an expression is either of the two in "b1 and SSE are independent"."""
+    """Whether an expression is one of those in "b1 and SSE are independent"."""
     if any(found[at].kind == "mark" for at in run) or not any(found[at].kind == "name" for at in run):
         return False
-    before, after = _written(found[max(run.start - 2, 0) : run.start]), _written(found[run.stop : run.stop + 12])
-    rest = r"(?: and \S+)? (?:is|are) (?:\w+ly )?independent|(?:[와과] \S+?)?[은는] (?:서로 )?독립"
-    return before.endswith("independent of") or bool(re.match(rest, after))
+    before, after = _written(found[max(run.start - 12, 0) : run.start]), _written(found[run.stop : run.stop + 16])
+    joint = r"(?:,? and|,|[와과])"
+    rest = rf"(?:{joint} [^\s,]+?){{0,3}}(?: (?:is|are) (?:\w+ly )?independent|[은는] (?:서로 )?독립)"
+    return bool(re.search(rf"independent of(?: [^\s,]+{joint}){{0,3}}$", before) or re.match(rest, after))
 
 
 def _has_a_value(found: list[Token], run: range) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import combinations, product
 
 # Words that say what the next formula is for. Each pattern ends where the formula starts.
 _ENGLISH_BEFORE = {
@@ -120,6 +121,9 @@ _ENGLISH = {
     "groups": r"\b(one.way|two.way|single.factor|[akgr] (§ )?(groups|treatments))",
     "normal equations": r"\b(normal equations?|first.order conditions?)",
     "minimum": r"\b(minim|maxim|smallest|largest|zero|vanish|stationary|optim)",
+    "normal": r"\b(normal(?! equation|i[sz])|gaussian)",
+    "not normal": r"(\b(not|without|no longer|drop\w*)|n't) (\w+ ){0,4}(normal(?! equation|i[sz])|gaussian)|"
+    r"\bnon.?normal",
     "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
     "unbiased": r"\bunbiased",
     "aimed": r"\bunbiased (\w+ ){0,2}(for|of)\b",
@@ -174,6 +178,8 @@ _KOREAN = {
     "groups": r"일원\s*(배치|분산)|이원\s*(배치|분산)",
     "normal equations": r"정규\s*방정식|1계\s*조건",
     "minimum": r"최소|최대|최솟값|0\s*으로|0\s*이\s*되",
+    "normal": r"정규\s*(분포|성)",
+    "not normal": r"정규\s*(분포|성)[^,.]{0,12}(않|아니|없)",
     "likelihood": r"최대\s*(우도|가능도)|최우\s*추정",
     "unbiased": r"불편|비편향",
     "null": r"(귀무\s*가설|H.?0)\s*(하에서|아래|이\s*참)",
@@ -249,11 +255,15 @@ def verb(words: str) -> str | None:
     return next((code for code in _VERBS if code in found), None)
 
 
-def says_independent(between: str, after: str) -> bool:
-    """Whether the words between two expressions, and those after them, say that they are independent."""
-    both = r"are (statistically |mutually )?independent(?! var)|[은는]\s*(서로\s*)?독립[이입](?!\s*아)"
-    pair = rf"\s*(and|[와과])\s*\n\s*({both})"
-    return bool(re.match(rf"\s*is (statistically )?independent of\s*\n|{pair}", f"{between}\n{after}"))
+def independent(outline: str) -> list[tuple[int, int]]:
+    """The pairs that a sentence calls independent. In its outline, §0, §1 and so on stand for its expressions."""
+    some = r"(§\d+(?:\s*(?:,\s*and|,|and|[와과])\s*§\d+)*)"
+    called = r"(?:is|are) (?:statistically |mutually )?independent(?! var)|[은는]\s*(?:서로\s*)?독립[이입](?!\s*아)"
+    pairs: list[tuple[int, int]] = []
+    for match in re.finditer(rf"{some}\s*(?:{called})(?: of\s*{some}|(?! of))", outline):
+        first, second = ([int(each) for each in re.findall(r"\d+", part)] for part in match.groups(""))
+        pairs += product(first, second) if second else combinations(first, 2)
+    return pairs
 
 
 def gives_a_law(words: str) -> bool:

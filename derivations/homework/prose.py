@@ -137,6 +137,9 @@ def _topics(work: Work, sentence: Sentence) -> None:
         work.settle("estimator", "")
     if len(estimators := said & {"likelihood", "unbiased"}) == 1:
         work.settle("sigma_hat", "other" if "likelihood" in estimators else "usual")
+    if "normal" in said or "not normal" in said:
+        work.settle("law", "other" if "not normal" in said else "")
+        work.put(normal=work.local.normal and "not normal" not in said)
     if "null" in said and "null hypothesis" not in said:
         hypotheses.under(work, work.null)
 

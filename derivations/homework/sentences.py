@@ -225,7 +225,7 @@ class _Reader:
     def _steps(self, formula: _Formula, said: frozenset[str]) -> Iterator[Step]:
         self.count += 1
         chain = (*formula.earlier, *formula.links)
-        sides = [[], formula.tokens] if formula.is_worded else cut(formula.tokens, *RELATIONS)
+        sides = [[], *(formula.tokens for _ in formula.links)] if formula.is_worded else cut(formula.tokens, *RELATIONS)
         for at, link in enumerate(formula.links):
             lines = [link.line, *(token.line for token in (*(sides[at] if not at else ()), *sides[at + 1]))]
             start, end = (each - formula.passage.line for each in (min(lines), max(lines) + 1))
@@ -242,14 +242,16 @@ class _Reader:
 
 
 def _join_independent(items: Sequence[str | _Formula]) -> None:
-    """Make a relation of two expressions that the words call independent."""
-    places = [at for at, item in enumerate(items) if isinstance(item, _Formula)]
-    for start, middle, end in zip(places, places[1:], [*places[2:], len(items)], strict=False):
-        first, second = items[start], items[middle]
-        between, after = ("".join(map(str, items[a + 1 : b])) for a, b in ((start, middle), (middle, end)))
-        if isinstance(first, _Formula) and isinstance(second, _Formula) and cues.says_independent(between, after):
-            links = verbs.independence(first.expression, second.expression, second.tokens[0].line)
-            second.links, second.is_worded = second.links or links, second.is_worded or bool(links)
+    """Make a relation of each two expressions that the words call independent."""
+    formulas = {at: item for at, item in enumerate(items) if isinstance(item, _Formula) and not item.links}
+    outline = "".join(
+        item.replace("§", "") if isinstance(item, str) else f" §{at} " if at in formulas else " = "
+        for at, item in enumerate(items)
+    )
+    for first, second in cues.independent(" ".join(outline.split())):
+        later = formulas[second]
+        later.links += verbs.independence(formulas[first].expression, later.expression, later.tokens[0].line)
+        later.is_worded = bool(later.links)
 
 
 def _in_words(formula: _Formula) -> str:

@@ -21,6 +21,7 @@ from derivations.kernel import (
 )
 from derivations.kernel.terms import SCALAR
 from derivations.messages import Message, Unreadable
+from derivations.notation.spellings import OF_LAWS
 from derivations.notation.tree import BLANK, Link, Node, node, number
 
 from .cautions import about_names, about_weights, one_sided
@@ -154,6 +155,8 @@ def _doubt(read: Elaborator, link: Link) -> Message | None:
     uses, doubts = {*read.uses, "any"}, read.environment.doubts
     if doubt := next((each for each, parts in _DOUBTED.items() if each in doubts and parts & uses), None):
         return Message(f"doubt_{doubt}")
+    if link.relation in OF_LAWS and read.environment.settled.get("law") == "other" and not read.environment.normal:
+        return Message("not_normal")
     # With nothing random, Var(az) = a Var(z) would be proved as 0 = 0.
     is_empty = read.moments and not any(read.moments) and all(map(_has_a_moment, (link.left, link.right)))
     return Message("nothing_random") if is_empty else None

@@ -35,7 +35,8 @@ def stated(expression: Node, before: str, earlier: Node, before_that: str, subje
     """
     verb, moment = cues.verb(before), cues.moment(before)
     is_a_figure = expression != BLANK and earlier != BLANK and not (expression.names or earlier.names)
-    if verb == "restates" and is_a_figure:
+    is_a_count = earlier.kind == "number" and expression.text.isdigit()  # "n = 10, which gives 8 degrees of freedom"
+    if verb == "restates" and is_a_figure and not is_a_count:
         return Link(earlier, "=", expression, line)
     is_a_size = all(name.stem in "nNpkKqmd" for name in expression.names)
     if is_a_size or sum(1 for _ in expression.walk()) < (3 if verb == "restates" else 4):
