@@ -1,6 +1,6 @@
 """Observations in groups: yᵢⱼ with nᵢ members in group i, or a table with the same number in every cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from derivations.kernel import Index, Symbol, Term, column, count, named, total
@@ -86,7 +86,7 @@ class Groups:
         return named(f"y{numbers}_bar", total(value, *over) / total(ONE, *over)) if averaged else total(value, *over)
 
 
-def subscripts(names: Sequence[Name]) -> str:
+def subscripts(names: Iterable[Name]) -> str:
     """Those of a single observation in a layout, such as ijk, if one is among the names."""
     observed = [name.scripts for name in names if name.stem in "yY" and not name.accents and len(name.scripts) > 1]
     return max(("".join(each) for each in observed if all(map(is_index, each))), key=len, default="")

@@ -57,7 +57,7 @@ _LASTING_ANSWERS = ("sigma_hat", "MSE", "divisor", "se")
 
 def mark(work: Work, step: Step) -> Verdict:
     """The verdict on one relation. A declaration changes how the later ones are read."""
-    if observed := groups.subscripts(list(step.link.names)):
+    if observed := groups.subscripts(step.link.names):
         work.settle("subscripts", observed)
     verdicts = [_by_the_rules(work, part) for part in compounds.parts(work, step) or [step]]
     verdict = weakest(verdicts)

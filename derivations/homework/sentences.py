@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import pairwise
-from typing import Literal
 
 from derivations.documents import Passage
 from derivations.documents.displays import rejoined
@@ -19,15 +17,11 @@ from derivations.notation.cursor import Lexicon
 from derivations.notation.spellings import CLOSERS, RELATIONS
 from derivations.notation.tokens import Token, cut, outermost, spelt
 from derivations.notation.tree import BLANK, Link, Name, Node, named
-from derivations.render.names import GREEK
 
 from . import cues, renaming, verbs
+from .roles import Formula, Role, give_roles, turn
 from .vocabulary import split
 
-# A `listed` formula follows an assumed one after a comma, and an `iffy` one has no conclusion in its sentence.
-Role = Literal["claim", "assume", "listed", "where", "if", "iffy", "null", "hypothesis"]
-_CUED: tuple[Role, ...] = ("assume", "where", "if")
-_WITH_NO_CONCLUSION: dict[Role, Role] = {"if": "iffy", "null": "hypothesis"}
 _NEVER_FUNCTIONS = frozenset(map(Name, "nXHI"))
 
 
@@ -67,21 +61,6 @@ class Step:
 
 
 @dataclass
-class _Formula:
-    tokens: list[Token]
-    passage: Passage
-    links: list[Link] = field(default_factory=list)
-    earlier: tuple[Link, ...] = ()  # of a chain that it carries on
-    is_resumed: bool = False  # after words
-    is_worded: bool = False  # whether words stand for its relation sign
-    expression: Node = BLANK
-    before: str = ""
-    after: str = ""
-    cues: set[str] = field(default_factory=set)
-    role: Role = "claim"
-
-
-@dataclass
 class Text:
     """The steps of a text, and what is known of it as a whole."""
 
@@ -102,17 +81,17 @@ class Text:
 class _Reader:
     def __init__(self, functions: set[Name]) -> None:
         self.text, self.functions = Text(), functions
-        self.items: list[str | _Formula] = []
+        self.items: list[str | Formula] = []
         self.starts_paragraph, self.is_heading, self.count = True, False, 0
-        self.last: _Formula | None = None  # what a formula that starts with a relation carries on from
-        self.last_display: _Formula | None = None
+        self.last: Formula | None = None  # what a formula that starts with a relation carries on from
+        self.last_display: Formula | None = None
         self.has_words = False  # since the last formula
         self.subject = BLANK  # the name that the text last spoke of
         self.primed: set[Name] = set()
 
     def words(self, words: str) -> None:
         self.text.has_prose |= cues.is_words(words)
-        relations = [item for item in self.items if isinstance(item, _Formula) and item.links]
+        relations = [item for item in self.items if isinstance(item, Formula) and item.links]
         if relations[1:] and cues.NEXT_CASE.match(words) and "conditional" in cues.within(str(self.items[0])):
             self.end_sentence()
         marked = words.replace("?", "?.")  # so that a question keeps its mark
@@ -143,11 +122,11 @@ class _Reader:
             starts_row = self.has_words = False
         self.last_display = self.last if passage.display else self.last_display
 
-    def _read(self, tokens: list[Token], passage: Passage) -> _Formula:
+    def _read(self, tokens: list[Token], passage: Passage) -> Formula:
         defined = chains.function_defined(tokens, Lexicon(split, self.functions))
         if defined and defined not in _NEVER_FUNCTIONS:
             self.functions.add(defined)
-        found, lexicon = _Formula(tokens, passage), Lexicon(split, self.functions)
+        found, lexicon = Formula(tokens, passage), Lexicon(split, self.functions)
         if not has_relation(tokens):
             with suppress(Unreadable):
                 found.expression = chains.expression(tokens, lexicon)
@@ -162,23 +141,23 @@ class _Reader:
         found.links = renaming.with_labels(chains.links(tokens, lexicon, earlier), self.primed)
         return found
 
-    def _joined_by_words(self, found: _Formula, lexicon: Lexicon) -> list[Link]:
+    def _joined_by_words(self, found: Formula, lexicon: Lexicon) -> list[Link]:
         """The relation that words make of an expression and what came before it."""
-        places = [at for at, item in enumerate(self.items) if isinstance(item, _Formula)]
+        places = [at for at, item in enumerate(self.items) if isinstance(item, Formula)]
         *_, start, middle = [-1, -1, *places]
         before_that, before = (
             "".join(map(str, self.items[a + 1 : b])) for a, b in ((start, max(middle, 0)), (middle, None))
         )
         last = self.items[middle] if places else None
         earlier = BLANK
-        if isinstance(last, _Formula):
+        if isinstance(last, Formula):
             earlier, before_that = (last.links[-1].right, "") if last.links else (last.expression, before_that)
         line = found.tokens[0].line
         if earlier != BLANK and cues.gives_a_law(before) and cues.verb(before_that) != "of":
             (law, *others) = chains.links([Token("~", "~", line), *found.tokens], lexicon, earlier)
             if not (law.problem or others) and law.right.text != "any":
                 return [law]
-        subject = last.expression if isinstance(last, _Formula) and last.expression.kind == "name" else self.subject
+        subject = last.expression if isinstance(last, Formula) and last.expression.kind == "name" else self.subject
         link = verbs.stated(found.expression, before, earlier, before_that, subject, line)
         return [link] if link else []
 
@@ -198,7 +177,7 @@ class _Reader:
         relations = [each for each in formulas if each.links]
         for each in (each for each in relations if "adjusted" in each.cues):
             each.links[0] = renaming.adjusted(each.links[0])
-        _give_roles(relations, said)
+        give_roles(relations, said)
         said -= {"conditional"} if any(each.role in ("if", "null") for each in relations) else set()
         said |= {"null hypothesis"} if any(each.role == "null" for each in relations) else set()
         lone = [each for each in formulas if each.expression.kind == "name"]
@@ -210,7 +189,7 @@ class _Reader:
             self.starts_paragraph,
             any(each.role == "assume" for each in relations),
         )
-        steps = [self._steps(each, said) for each in sorted(relations, key=lambda each: _turn(each, relations))]
+        steps = [self._steps(each, said) for each in sorted(relations, key=lambda each: turn(each, relations))]
         flat = [step for group in steps for step in group]
         # A sentence that starts with "where" defines what the one before it used.
         is_gloss = bool(relations) and relations[0].role == "where" and len(relations[0].before.split()) < 3
@@ -222,7 +201,7 @@ class _Reader:
         self.text.steps += [sentence, *flat]
         self.starts_paragraph = False
 
-    def _steps(self, formula: _Formula, said: frozenset[str]) -> Iterator[Step]:
+    def _steps(self, formula: Formula, said: frozenset[str]) -> Iterator[Step]:
         self.count += 1
         chain = (*formula.earlier, *formula.links)
         sides = [[], *(formula.tokens for _ in formula.links)] if formula.is_worded else cut(formula.tokens, *RELATIONS)
@@ -241,9 +220,9 @@ class _Reader:
             yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
 
 
-def _join_independent(items: Sequence[str | _Formula]) -> None:
+def _join_independent(items: Sequence[str | Formula]) -> None:
     """Make a relation of each two expressions that the words call independent."""
-    formulas = {at: item for at, item in enumerate(items) if isinstance(item, _Formula) and not item.links}
+    formulas = {at: item for at, item in enumerate(items) if isinstance(item, Formula) and not item.links}
     outline = "".join(
         item.replace("§", "") if isinstance(item, str) else f" §{at} " if at in formulas else " = "
         for at, item in enumerate(items)
@@ -254,7 +233,7 @@ def _join_independent(items: Sequence[str | _Formula]) -> None:
         later.is_worded = bool(later.links)
 
 
-def _in_words(formula: _Formula) -> str:
+def _in_words(formula: Formula) -> str:
     """Short expressions, such as n × p, are part of what a sentence says."""
     is_size = any(token.kind == "∈" for token in formula.tokens)
     if (len(formula.tokens) < 10 and not formula.links) or is_size:
@@ -262,9 +241,9 @@ def _in_words(formula: _Formula) -> str:
     return f"{formula.links[0].left.name} §" if formula.links else "§"
 
 
-def _with_surroundings(items: Sequence[str | _Formula]) -> list[_Formula]:
+def _with_surroundings(items: Sequence[str | Formula]) -> list[Formula]:
     """The formulas, each with the words back to the relation before it and on to the next formula."""
-    before, formulas = "", list[_Formula]()
+    before, formulas = "", list[Formula]()
     for item in items:
         if isinstance(item, str):
             before += item
@@ -277,53 +256,6 @@ def _with_surroundings(items: Sequence[str | _Formula]) -> list[_Formula]:
     for each in formulas:
         each.cues = cues.around(each.before, each.after)
     return formulas
-
-
-def _give_roles(formulas: Sequence[_Formula], said: frozenset[str]) -> None:
-    """A cue reaches over "and" to the next formula. After a comma the conclusion may start instead."""
-    is_order = bool(formulas) and "order" in formulas[0].cues  # "Suppose A, B and C" draws no conclusion
-    previous: Role = "claim"
-    is_given = False
-    for each in formulas:
-        own = next((role for role in _CUED if role in each.cues), None)
-        if "null hypothesis" in each.cues or "other hypothesis" in each.cues:
-            each.role = "null" if "null hypothesis" in each.cues else "hypothesis"
-        elif ("and" in each.cues and previous not in ("claim", "hypothesis")) or (
-            "with" in each.cues and previous == "assume"
-        ):
-            each.role = "assume" if previous == "listed" and is_order else previous
-        elif own:
-            each.role = own
-        elif not each.before.strip(" ,;") and previous in (*_CUED, "listed"):
-            is_conclusion = each is formulas[-1] and not is_order
-            each.role = "where" if previous == "where" else "claim" if is_conclusion else "listed"
-        elif "hypothesis" in said and _is_about_parameters(each.links) and "so" not in each.cues:
-            each.role = "hypothesis"
-        each.cues |= {"given"} if "and" in each.cues and is_given else set()
-        previous, is_given = each.role, "given" in each.cues
-    reaches_back = False  # as a Korean cue does, which follows a list of formulas
-    for following, each in pairwise(reversed(formulas)):
-        reaches_back |= cues.follows(following.after)
-        reaches_back &= "joined" in each.cues and each.role == "claim" and "so" not in each.cues
-        each.role = following.role if reaches_back else each.role
-    if not any(each.role in ("claim", "listed") for each in formulas):
-        for each in formulas:
-            each.role = _WITH_NO_CONCLUSION.get(each.role, each.role)
-
-
-def _is_about_parameters(links: Sequence[Link]) -> bool:
-    """Whether a chain could be a hypothesis, such as β₁ = β₂ = 0."""
-    return all(name.stem in GREEK and not name.accents for link in links for name in link.names) and not any(
-        each.kind == "call" for link in links for each in link.walk()
-    )
-
-
-def _turn(formula: _Formula, formulas: Sequence[_Formula]) -> tuple[int, int]:
-    """Definitions that follow their use come first, the last of them first, and then the conditions."""
-    at = next(at for at, each in enumerate(formulas) if each is formula)
-    if formula.role == "where":
-        return 0, -at
-    return (1 if formula.role in ("if", "null", "assume", "listed") else 2), at
 
 
 def read(passages: Sequence[Passage], functions: set[Name] | None = None) -> Text:

@@ -52,8 +52,8 @@ def _said(link: Link) -> tuple[Node, Node, Node]:
 def _may_be_random(name: Name, step: Step, environment: Environment) -> bool:
     """The response and the predictor are declared so only with no index, and with no coefficient in their law."""
     link, model = step.link, environment.model
-    is_an_error = name.stem in ("epsilon", "u", "e", *([model.error, "U"] if model else []))
-    is_an_error = is_an_error or (name.stem == "U" and bool(name.scripts))
+    is_u_of_a_model = name.stem == "U" and bool(model or name.scripts)
+    is_an_error = name.stem in ("epsilon", "u", "e", *([model.error] if model else [])) or is_u_of_a_model
     is_a_result = step.role == "claim" and any(
         forms.is_usual(each, environment) and each.stem not in ("sigma", "I") for each in link.right.names
     )

@@ -1,0 +1,82 @@
+"""The part that each formula plays in its sentence, and the order in which they are taken."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal
+
+from derivations.documents import Passage
+from derivations.notation.tokens import Token
+from derivations.notation.tree import BLANK, Link, Node
+from derivations.render.names import GREEK
+
+from . import cues
+
+# A `listed` formula follows an assumed one after a comma, and an `iffy` one has no conclusion in its sentence.
+Role = Literal["claim", "assume", "listed", "where", "if", "iffy", "null", "hypothesis"]
+_CUED: tuple[Role, ...] = ("assume", "where", "if")
+_WITH_NO_CONCLUSION: dict[Role, Role] = {"if": "iffy", "null": "hypothesis"}
+
+
+@dataclass
+class Formula:
+    tokens: list[Token]
+    passage: Passage
+    links: list[Link] = field(default_factory=list)
+    earlier: tuple[Link, ...] = ()  # of a chain that it carries on
+    is_resumed: bool = False  # after words
+    is_worded: bool = False  # whether words stand for its relation sign
+    expression: Node = BLANK
+    before: str = ""
+    after: str = ""
+    cues: set[str] = field(default_factory=set)
+    role: Role = "claim"
+
+
+def give_roles(formulas: Sequence[Formula], said: frozenset[str]) -> None:
+    """A cue reaches over "and" to the next formula. After a comma the conclusion may start instead."""
+    is_order = bool(formulas) and "order" in formulas[0].cues  # "Suppose A, B and C" draws no conclusion
+    previous: Role = "claim"
+    is_given = False
+    for each in formulas:
+        own = next((role for role in _CUED if role in each.cues), None)
+        if "null hypothesis" in each.cues or "other hypothesis" in each.cues:
+            each.role = "null" if "null hypothesis" in each.cues else "hypothesis"
+        elif ("and" in each.cues and previous not in ("claim", "hypothesis")) or (
+            "with" in each.cues and previous == "assume"
+        ):
+            each.role = "assume" if previous == "listed" and is_order else previous
+        elif own:
+            each.role = own
+        elif not each.before.strip(" ,;") and previous in (*_CUED, "listed"):
+            is_conclusion = each is formulas[-1] and not is_order
+            each.role = "where" if previous == "where" else "claim" if is_conclusion else "listed"
+        elif "hypothesis" in said and _is_about_parameters(each.links) and "so" not in each.cues:
+            each.role = "hypothesis"
+        each.cues |= {"given"} if "and" in each.cues and is_given else set()
+        previous, is_given = each.role, "given" in each.cues
+    reaches_back = False  # as a Korean cue does, which follows a list of formulas
+    for following, each in pairwise(reversed(formulas)):
+        reaches_back |= cues.follows(following.after)
+        reaches_back &= "joined" in each.cues and each.role == "claim" and "so" not in each.cues
+        each.role = following.role if reaches_back else each.role
+    if not any(each.role in ("claim", "listed") for each in formulas):
+        for each in formulas:
+            each.role = _WITH_NO_CONCLUSION.get(each.role, each.role)
+
+
+def _is_about_parameters(links: Sequence[Link]) -> bool:
+    """Whether a chain could be a hypothesis, such as β₁ = β₂ = 0."""
+    return all(name.stem in GREEK and not name.accents for link in links for name in link.names) and not any(
+        each.kind == "call" for link in links for each in link.walk()
+    )
+
+
+def turn(formula: Formula, formulas: Sequence[Formula]) -> tuple[int, int]:
+    """Definitions that follow their use come first, the last of them first, and then the conditions."""
+    at = next(at for at, each in enumerate(formulas) if each is formula)
+    if formula.role == "where":
+        return 0, -at
+    return (1 if formula.role in ("if", "null", "assume", "listed") else 2), at
