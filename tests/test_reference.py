@@ -19,7 +19,7 @@ ENTRIES = re.findall(r"^::: (\S+)$", "\n".join([PAGE, *api("numeric"), *api("der
 INTERNAL = {
     "": "html_parts of",
     "Explanation": "blocks title",
-    "Fit": "coefficients covariance design notes sandwich",
+    "Fit": "covariance design functions notes sandwich",
     "LikelihoodFit": "headings least_squares optimum refitted rows",
     "FamilyFit": "estimate",
     "LinearFit": "effects",

@@ -18,7 +18,7 @@ from numeric.printing.tables import VarianceTable
 
 def term_tests(fit: LikelihoodFit, type: int, places: Sequence[int], test: str, heading: list[str]) -> VarianceTable:
     """Test the terms at these places. In types 1 and 2, a term is first freed of those that it must not allow for."""
-    terms, every = fit.design.formula.terms, fit.coefficients
+    terms, every = fit.design.formula.terms, fit.functions
     owners = np.where(fit.aliased, -1, np.array(fit.design.assign) - 1)
     # Type 1 keeps the hypotheses of the sequential sums of squares. Type 2 follows car, and goes by the sandwich.
     metric = Covariance(1, 0) if type == 1 else fit.covariance

@@ -217,7 +217,7 @@ def require_columns(wanted: Iterable[str], names: tuple[str, ...]) -> None:
 
 
 def unknown_column(name: str, names: tuple[str, ...]) -> UnknownColumn:
-    every = f"Its columns are {listed([quote_name(other) for other in names])}." if names else "It has none."
+    every = f"Their columns are {listed([quote_name(other) for other in names])}." if names else "They have none."
     return UnknownColumn(
         f"The data have no column {Name(name).label}. {did_you_mean(name, names, quote_name) or every}"
     )

@@ -83,7 +83,7 @@ class WithThresholds(Fit):
     @property
     def thresholds(self) -> "pd.Series[float]":
         """Where one level gives way to the next, on the scale of xβ."""
-        return super()._by_coefficient(self.coefficients.estimate, "estimate").iloc[len(self.design.columns) - 1 :]
+        return super()._by_coefficient(self.functions.estimate, "estimate").iloc[len(self.design.columns) - 1 :]
 
     def _by_coefficient(self, values: Floats, name: str) -> "pd.Series[float]":
         slopes = self.design.columns[1:]
@@ -121,7 +121,7 @@ class CategoricalFit(LikelihoodFit):
         problem, estimate = optimum.problem, optimum.estimate
         fit = cls(
             design=problem.rows.design,
-            coefficients=LinearFunctions.of(estimate.coef, estimate.coef_root, Covariance.classic(optimum)),
+            functions=LinearFunctions.of(estimate.coef, estimate.coef_root, Covariance.classic(optimum)),
             aliased=~problem.fitted(optimum.submodel.columns),
             nobs=problem.nobs,
             optimum=optimum,
@@ -178,7 +178,7 @@ class CategoricalFit(LikelihoodFit):
         if self.optimum.problem.link_name != "logit":
             raise NotLogistic('Odds ratios need the logit link, and this model has the probit. Use link="logit".')
         table = self.confint(level, method=method)
-        table.insert(0, "odds_ratio", self.coefficients.estimate[: self._slopes])
+        table.insert(0, "odds_ratio", self.functions.estimate[: self._slopes])
         with np.errstate(over="ignore"):
             return table.apply(np.exp)
 
@@ -223,7 +223,7 @@ class CategoricalFit(LikelihoodFit):
 
     def _separation_notes(self) -> Iterator[str]:
         if self.separated:
-            running = np.array(self._names)[~self.aliased & ~np.isfinite(self.coefficients.estimate)]
+            running = np.array(self._names)[~self.aliased & ~np.isfinite(self.functions.estimate)]
             yield (
                 f"The data are separated: in {self.optimum.separated_rows} of {self.rows.count} rows some other level "
                 f"is ruled out, and there is no finite estimate for {notes.listing(list(running))}. Any other estimate "

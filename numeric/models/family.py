@@ -44,7 +44,7 @@ class FamilyFit(LikelihoodFit):
         estimate, rows = optimum.estimate, optimum.problem.rows
         coefficients = LinearFunctions(estimate.coef, estimate.coef_root, estimate.scale, Covariance.classic(optimum))
         aliased = ~estimate.aliasing.kept
-        return cls(design=rows.design, coefficients=coefficients, aliased=aliased, nobs=rows.count, optimum=optimum)
+        return cls(design=rows.design, functions=coefficients, aliased=aliased, nobs=rows.count, optimum=optimum)
 
     @property
     def estimate(self) -> Estimate:
@@ -154,7 +154,7 @@ class FamilyFit(LikelihoodFit):
                 two, such as `["firm", "year"]`, lets rows that share either be dependent.
         """
         fit = self._with(sandwich(self.optimum, kind or ("HC3" if cluster is None else "HC1"), cluster))
-        for note in notes.on_sandwich(fit.coefficients, self._names):
+        for note in notes.on_sandwich(fit.functions, self._names):
             warn(note)
         return replace(fit, _kind=kind, _ways=() if cluster is None else tuple(map(copy, ways(self.rows, cluster))))
 
@@ -191,7 +191,7 @@ class FamilyFit(LikelihoodFit):
         return influence.Influence(self.estimate, deviance, self.df_residual, self._classic.sigma)
 
     def _with(self, covariance: Covariance) -> Self:
-        return replace(self, coefficients=replace(self.coefficients, covariance=covariance))
+        return replace(self, functions=replace(self.functions, covariance=covariance))
 
     def _eta(self) -> Floats:
         return self.rows.collect(lambda block: self.estimate.working(block).eta)
@@ -228,7 +228,7 @@ class FamilyFit(LikelihoodFit):
                 *notes.on_columns(self.rows, self.estimate.aliasing),
                 *self._own_notes(),
                 *filter(None, [self.covariance.description]),
-                *notes.on_sandwich(self.coefficients, self._names),
+                *notes.on_sandwich(self.functions, self._names),
                 *self.notes,
             ),
         }

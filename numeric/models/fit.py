@@ -35,7 +35,7 @@ class Fit(ABC, Advising):
     """A fitted model. It never changes."""
 
     design: Design
-    coefficients: LinearFunctions
+    functions: LinearFunctions  # the coefficients, with their covariance
     aliased: Mask
     """For each coefficient, whether its column is a linear combination of earlier ones."""
     nobs: int
@@ -70,21 +70,21 @@ class Fit(ABC, Advising):
     @property
     def coef(self) -> "pd.Series[float]":
         """The estimates under R's names. An aliased one is NaN."""
-        return self._by_coefficient(self.coefficients.estimate, "estimate")
+        return self._by_coefficient(self.functions.estimate, "estimate")
 
     @property
     def se(self) -> "pd.Series[float]":
         """Their standard errors."""
-        return self._by_coefficient(self.coefficients.std_error, "std_error")
+        return self._by_coefficient(self.functions.std_error, "std_error")
 
     @property
     def p_values(self) -> "pd.Series[float]":
         """Two-sided tests that each coefficient is 0."""
-        return self._by_coefficient(self.coefficients.p_value, "p_value")
+        return self._by_coefficient(self.functions.p_value, "p_value")
 
     @property
     def covariance(self) -> Covariance:
-        return self.coefficients.covariance
+        return self.functions.covariance
 
     @property
     def sandwich(self) -> bool:
@@ -96,16 +96,16 @@ class Fit(ABC, Advising):
 
     def vcov(self) -> pd.DataFrame:
         """The coefficients' covariance."""
-        return self._frame(self.coefficients.matrix(), self._names)
+        return self._frame(self.functions.matrix(), self._names)
 
     @advising
     def confint(self, level: float = 0.95) -> pd.DataFrame:
         """Confidence intervals for the coefficients: `lower` and `upper`."""
-        return self._frame(self.coefficients.limits(level).T, ("lower", "upper"))
+        return self._frame(self.functions.limits(level).T, ("lower", "upper"))
 
     def linear_hypothesis(self, *equations: str) -> VarianceTable:
         """Wald's test that the coefficients satisfy all the equations, such as `"Po1 = Po2"`."""
-        return wald_table(self.coefficients, self._names, equations, self.formula, self.df_residual, self._rss)
+        return wald_table(self.functions, self._names, equations, self.formula, self.df_residual, self._rss)
 
     @abstractmethod
     def predict(self, new: Any = None, *, interval: Any = None, level: float = 0.95) -> Any:
@@ -145,7 +145,7 @@ class Fit(ABC, Advising):
         return None
 
     def _table(self) -> Floats:
-        return np.array([getattr(self.coefficients, column) for column in TIDY])
+        return np.array([getattr(self.functions, column) for column in TIDY])
 
     def _printed_coefficients(self) -> Coefficients:
         estimate, error, statistic, p_value = self._table()

@@ -215,7 +215,7 @@ def _with_the_rest(
                 names, faults[group] = tables.names, str(error)
                 estimate = errors = np.full(len(names), np.nan)
             else:
-                names, estimate, errors = one.design.columns, one.coefficients.estimate, one.coefficients.std_error
+                names, estimate, errors = one.design.columns, one.functions.estimate, one.functions.std_error
                 tables.statistics[group] = [getattr(one, name, np.nan) for name in STATISTICS]
                 if said := [
                     *_other_levels(one, groups.rows),

@@ -113,7 +113,7 @@ class LinearFit(FamilyFit):
             return math.nan
         if self.sandwich:
             slopes = np.eye(len(self.aliased))[~self.aliased][self._first_slope :]
-            return self.coefficients.combined(slopes).joint_test()[0]
+            return self.functions.combined(slopes).joint_test()[0]
         return float(generated.f_statistic(ssr, sse, self.df_model, self.df_residual))
 
     @property

@@ -38,7 +38,7 @@ class SavedFit(Fit):
     def of(cls, fit: Fit, reader: Reader, predictor: Predictor) -> Self:
         return cls(
             design=fit.design,
-            coefficients=fit.coefficients,
+            functions=fit.functions,
             aliased=fit.aliased,
             nobs=fit.nobs,
             reader=reader,

@@ -65,7 +65,7 @@ class ShrunkenFit(Fit):
         )
         return cls(
             design=rows.design,
-            coefficients=LinearFunctions(coef, linear.root, np.ones(len(coef)), unknown),
+            functions=LinearFunctions(coef, linear.root, np.ones(len(coef)), unknown),
             aliased=np.zeros(len(coef), dtype=bool),
             nobs=rows.count,
             notes=(*notes.on_rows(rows), *event),
@@ -85,7 +85,7 @@ class ShrunkenFit(Fit):
     @property
     def nonzero(self) -> int:
         """How many slopes are not zero."""
-        return int(np.count_nonzero(self.coefficients.estimate[1:]))
+        return int(np.count_nonzero(self.functions.estimate[1:]))
 
     @property
     def fitted(self) -> "pd.Series[float]":
@@ -121,7 +121,7 @@ class ShrunkenFit(Fit):
         return self.predictor.predict(targets, scale=scale)
 
     def summary(self) -> TabledSummary:
-        estimate = self.coefficients.estimate
+        estimate = self.functions.estimate
         shown = np.append(0, 1 + estimate[1:].nonzero()[0])
         table = [self._names[k] for k in shown], [("Estimate", format_numbers(estimate[shown].tolist(), 4))]
         return TabledSummary(

@@ -139,7 +139,10 @@ def _encoded(value: Any) -> Any:
     """Text, finite numbers and lists stand for themselves. All else is an object, whose `is` says what."""
     if tag := _TAGS.get(type(value)):
         names = [field.name for field in fields(value)] if is_dataclass(value) else value._fields
-        return {"is": tag, **{name: _encoded(getattr(value, name)) for name in names}}
+        parts = {name: _encoded(getattr(value, name)) for name in names}
+        if isinstance(value, Fit):
+            parts["coefficients"] = parts.pop("functions")  # the file's name for them
+        return {"is": tag, **parts}
     match value:
         case np.generic():
             return _encoded(value.item())
@@ -191,6 +194,8 @@ def _decoded(value: Any) -> Any:
             return ZoneInfo(parts["key"])
         case "offset":
             return timezone(timedelta(seconds=parts["seconds"]))
+    if issubclass(RECORDS[tag], Fit):
+        parts["functions"] = parts.pop("coefficients")
     return RECORDS[tag](**parts)
 
 

@@ -35,6 +35,9 @@ class Coefficients:
     statistic_name: Literal["t", "z"]
     aliased: ArrayLike
 
+    def __repr__(self) -> str:
+        return "\n".join(self.starred().lines()) if len(self.names) else self.title()
+
     def title(self) -> str:
         """The line above the table."""
         if not len(self.names):
@@ -129,7 +132,7 @@ class FamilySummary(Summary):
     """What the summaries of `lm` and `glm` share.
 
     Attributes:
-        coefficients: The coefficient table.
+        coefficients: The coefficient table, for printing. The fit's `tidy()` has its numbers as a frame.
         df_residual: The residual degrees of freedom.
     """
 

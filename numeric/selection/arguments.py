@@ -10,13 +10,14 @@ from numeric.fitting.families import Dispersion
 from numeric.formula.terms import Formula, Term
 from numeric.habits import Advising, ForeignName
 from numeric.models.family import FamilyFit
+from numeric.models.fit import Fit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.notes import listing
 from numeric.printing import html
 from numeric.rows.rows import DifferentRows
 from numeric.selection.space import SearchSpace, search_space
 
-GivenTerms: TypeAlias = str | Sequence[str]
+GivenTerms: TypeAlias = str | Sequence[str] | Fit
 
 SEARCHED = "These terms were chosen by a search of the same data; the p-values ignore it."
 
@@ -64,11 +65,13 @@ def check_likelihood(fit: LikelihoodFit, criterion: str, instead: str) -> None:
 
 
 def read_terms(fit: LikelihoodFit, given: GivenTerms) -> tuple[Term, ...]:
-    """The terms of a formula, in which `.` is the fit's own, or of a list of labels."""
+    """The terms of a formula, in which `.` is the fit's own, of a list of labels or of another fit."""
+    if isinstance(given, Fit):
+        given = given.terms
     if not isinstance(given, str):
         if not isinstance(given, Iterable) or not all(isinstance(label, str) and "~" not in label for label in given):
             raise InvalidScope(
-                'Give terms as a formula, such as "~ . + z", or as a list of their labels. '
+                'Give terms as a formula, such as "~ . + z", as a list of their labels or as a fit. '
                 'For both ends of a search write scope={"lower": "~ a", "upper": "~ a + b"}.'
             )
         given = " + ".join(given) or "1"

@@ -10,13 +10,13 @@ from numeric.models.fit import check_fit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.printing.tables import VarianceTable
 from numeric.printing.text import wrap_call
-from numeric.selection.arguments import InvalidScope, one_of, read_own_terms, read_terms, space_of
+from numeric.selection.arguments import GivenTerms, InvalidScope, one_of, read_own_terms, read_terms, space_of
 from numeric.selection.changes import Changes
 from numeric.selection.space import SearchSpace
 
 
 @advising
-def drop1(fit: LikelihoodFit, scope: str | Sequence[str] | None = None, *, test: str | None = None) -> VarianceTable:
+def drop1(fit: LikelihoodFit, scope: GivenTerms | None = None, *, test: str | None = None) -> VarianceTable:
     """The fit without each of its terms in turn, as R's `drop1` shows it.
 
     Args:
@@ -36,13 +36,13 @@ def drop1(fit: LikelihoodFit, scope: str | Sequence[str] | None = None, *, test:
 
 
 @advising
-def add1(fit: LikelihoodFit, scope: str | Sequence[str], *, test: str | None = None) -> VarianceTable:
+def add1(fit: LikelihoodFit, scope: GivenTerms, *, test: str | None = None) -> VarianceTable:
     """The fit with each of some other terms in turn, as R's `add1` shows it.
 
     Args:
         fit: What `lm` or `glm` returned.
-        scope: The terms to try, as a list or as a formula such as `"~ . + z"` or `"~ .^2"`. An interaction is passed
-            over while one of its margins is in the scope and not in the fit.
+        scope: The terms to try, as a list, a larger fit or a formula such as `"~ . + z"` or `"~ .^2"`. An interaction
+            is passed over while one of its margins is in the scope and not in the fit.
         test: As for `drop1`.
     """
     check_comparable(fit)
@@ -57,7 +57,7 @@ def add1(fit: LikelihoodFit, scope: str | Sequence[str], *, test: str | None = N
     return _table("additions", fit, space, [], space.places(tried), test)
 
 
-def _wald_deletions(fit: LikelihoodFit, scope: str | Sequence[str] | None, test: str | None) -> VarianceTable:
+def _wald_deletions(fit: LikelihoodFit, scope: GivenTerms | None, test: str | None) -> VarianceTable:
     terms = fit.design.formula.terms
     outermost = [term for term in terms if not any(other.contains(term) for other in terms)]
     places = sorted(map(terms.index, outermost if scope is None else read_own_terms(fit, scope, "The scope")))

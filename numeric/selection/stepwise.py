@@ -28,7 +28,7 @@ from numeric.selection.space import Places, SearchSpace
 def step(
     fit: LikelihoodFit,
     *,
-    scope: str | Sequence[str] | Mapping[str, str | Sequence[str]] | None = None,
+    scope: GivenTerms | Mapping[str, GivenTerms] | None = None,
     direction: str | None = None,
     criterion: str = "aic",
     enter: float = 0.05,
@@ -41,7 +41,8 @@ def step(
     Args:
         fit: The model to start from: what `lm` or `glm` returned.
         scope: The largest model, as a formula in which `.` is the fit's own terms, such as `"~ . + z"` or `"~ .^2"`.
-            To keep some terms in, write `{"lower": "~ a", "upper": "~ . + z"}`; either may be left out.
+            To keep some terms in, write `{"lower": "~ a", "upper": "~ . + z"}`; either may be left out. A list
+            of terms, or another fit, can stand for a formula.
         direction: `"backward"`, `"forward"` or `"both"`. The default is both with a scope, and otherwise backward.
         criterion: `"aic"`, `"bic"`, or `"f"` for tests: likelihood ratios in binomial and Poisson models, else F.
         enter: Under `"f"`, the p-value below which a term is added.

@@ -17,7 +17,7 @@ FITS = PLAIN, PLAIN.robust(), PLAIN.robust(cluster="carb"), glm("carb ~ wt + hp 
 @given(generators, st.sampled_from(FITS), st.integers(1, 3))
 def test_combinations_have_the_textbook_covariance_and_test(rng, fit, count):
     weights, targets = rng.normal(size=(count, fit.rank)), rng.normal(size=count)
-    functions, matrix = fit.coefficients.combined(weights), weights @ fit.vcov().to_numpy() @ weights.T
+    functions, matrix = fit.functions.combined(weights), weights @ fit.vcov().to_numpy() @ weights.T
     gaps = weights @ fit.coef - targets
     np.testing.assert_allclose(functions.matrix(), matrix, rtol=1e-8)
     np.testing.assert_allclose(functions.std_error**2, matrix.diagonal(), rtol=1e-8)
@@ -26,7 +26,7 @@ def test_combinations_have_the_textbook_covariance_and_test(rng, fit, count):
 
 def test_only_a_combination_that_needs_an_aliased_coefficient_is_lost():
     fit = lm("mpg ~ wt + I(2 * wt) + hp", CARS)
-    functions = fit.coefficients.combined(np.array([[0, 1, 0, 1], [0, 1, 1, 0]]))
+    functions = fit.functions.combined(np.array([[0, 1, 0, 1], [0, 1, 1, 0]]))
     assert np.isnan([functions.estimate, functions.std_error, functions.p_value]).tolist() == [[False, True]] * 3
     assert np.isnan(functions.joint_test()).all()
 

@@ -98,6 +98,9 @@ def test_no_foreign_spelling_is_one_of_ours():
         (lambda: glm("am ~ wt", CARS, family="binomial").predict(CARS, type="response"), 'scale="response"'),
         (lambda: numeric.step(FIT, trace=0), "leave it out"),
         (lambda: FIT.params, "fit.coef"),
+        (lambda: FIT.coefficients, "use fit.coef."),
+        (lambda: FIT.anova(), "use anova(fit)"),
+        (lambda: numeric.read_csv, "read_table"),
         (lambda: FIT.fit(), "already fitted"),
         (lambda: numeric.TukeyHSD, "marginal_means"),
         (lambda: lm("mpg ~ wt", CARS, subset="cyl > 9"), "No row satisfies"),
@@ -123,6 +126,18 @@ def test_clusters_given_as_labels_are_kept_and_never_carried_to_other_data():
     assert fit.update().se.tolist() == pytest.approx(fit.se.tolist())
     with pytest.raises(RegressionError, match="Name their column"):
         fit.update(data=cars[::-1])
+
+
+def test_a_summarys_coefficients_show_as_their_table():
+    table = repr(FIT.summary().coefficients)
+    assert "Std. Error" in table and table in str(FIT.summary())
+
+
+def test_a_fit_can_be_a_scope_as_in_r():
+    empty, full = lm("mpg ~ 1", CARS), lm("mpg ~ wt * hp + qsec", CARS)
+    expected = str(step(empty, scope="~ wt * hp + qsec"))
+    assert str(step(empty, scope=full)) == str(step(empty, scope={"lower": empty, "upper": full})) == expected
+    assert str(numeric.add1(empty, full)) == str(numeric.add1(empty, "~ wt + hp + qsec"))
 
 
 def test_habits_from_r_get_the_spelling_that_works():
