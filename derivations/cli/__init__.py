@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from numeric.cli.output import explained
 from numeric.cli.version import version_option
 
 from . import assignments, checks, exercises, explanations, models, theorems
@@ -41,4 +42,4 @@ def main() -> None:
     try:
         command_line()(prog_name="derive")
     except (ValueError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {explained(error)}")

@@ -30,7 +30,7 @@ def assignment(
     force: Force = False,
     language: Language = None,
 ) -> None:
-    """Write a starter assignment, or check one that exists and render its question sheet."""
+    """Start or check an assignment, and write its question sheet."""
     from derivations.exercises.checks import tasks_of
     from derivations.grading.pages import question_sheet
     from derivations.homework.checks import vet
@@ -70,7 +70,7 @@ def _start(file: Path, name: str) -> None:
 
 
 def grade(
-    folder: Annotated[Path, typer.Argument(exists=True, help="A folder or a zip file, with each student's work.")],
+    folder: Annotated[Path, typer.Argument(exists=True, help="The class's folder or zip file, or one student's file.")],
     assignment: AssignmentFile = None,
     format: Annotated[Literal["text", "csv", "json"] | None, typer.Option(help="JSON has the feedback too.")] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this .csv or .json file.")] = None,
@@ -82,7 +82,9 @@ def grade(
     deadline: Annotated[float, typer.Option(min=0.001, max=3600, help="Seconds for each line and each exercise.")] = 10,
     language: Language = None,
 ) -> None:
-    """Mark a class's answers to an assignment, or with none to the built-in code exercises.
+    """Mark a class's answers to an assignment.
+
+    With no assignment, the built-in code exercises are marked.
 
     Written work is never run. Code exercises are, with your rights: use a container if in doubt.
     """

@@ -38,7 +38,10 @@ def check(
     deadline: Deadline = 10,
     language: Language = None,
 ) -> None:
-    """Check a derivation line by line, with the exit status of `claim`, or the functions in a folder of exercises."""
+    """Check a derivation line by line, or a folder of exercises.
+
+    A derivation has the exit status of `claim`.
+    """
     if path.is_dir() or path.suffix.lower() == ".py":
         check_folder(path, assignment, deadline, language)
     _report(lambda: check_file(path, assignment=assignment, deadline=deadline, language=language))

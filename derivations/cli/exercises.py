@@ -16,7 +16,10 @@ def exercises(
     assignment: AssignmentFile = None,
     only: Annotated[str, typer.Option(metavar="NAMES", help="Choose among the built-in ones, with commas.")] = "",
 ) -> None:
-    """Write programming exercises with empty bodies, and their tests: an assignment's, or the built-in ones."""
+    """Write code exercises with empty bodies, and their tests.
+
+    They are an assignment's, or the built-in ones.
+    """
     from derivations.exercises.checks import chosen_exercises
     from derivations.exercises.folders import write_exercises
 

@@ -20,7 +20,7 @@ def explain(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to this file.")] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the output file if it exists.")] = False,
 ) -> None:
-    """Work a fit as one would by hand, and say what its numbers mean."""
+    """Work a fit by hand, and say what its numbers mean."""
     import derivations
     from numeric.cli.data import Data
     from numeric.cli.model import ModelOptions

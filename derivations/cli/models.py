@@ -19,7 +19,7 @@ def model(
         Literal["text", "markdown", "latex", "python"], typer.Option("--format", help="How to write the derivation.")
     ] = "text",
 ) -> None:
-    """Differentiate a loss function and solve for its minimum, or fit it to a table."""
+    """Solve for a loss function's minimum, or fit it to a table."""
     from derivations.losses.model import derive
 
     constants = dict(each.partition("=")[::2] for each in constant or ())

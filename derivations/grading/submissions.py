@@ -42,7 +42,7 @@ class Submission:
 
 @contextmanager
 def handed_in(path: Path, ignoring: Collection[Path] = ()) -> Iterator[list[Submission]]:
-    """The submissions in a folder or a zip file. What is unpacked lasts until the block ends."""
+    """The submissions in a folder, a zip file or one student's file. What is unpacked lasts until the block ends."""
     with TemporaryDirectory() as scratch:
         found = _Finder(Path(scratch), {each.resolve() for each in ignoring}).submissions(path)
         if not found:
@@ -68,6 +68,8 @@ class _Finder:
     allowance: Allowance = field(default_factory=Allowance)
 
     def submissions(self, path: Path) -> list[Submission]:
+        if path.is_file() and path.suffix.lower() not in ("", ".zip"):
+            return [Submission(_owner(path)[0], path.name, [path])]
         if path.is_file():
             path = self._unpacked(path, self.allowance)
         found: dict[tuple[str, str], Submission] = {}

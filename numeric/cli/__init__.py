@@ -13,7 +13,7 @@ import typer
 from numeric.cli import checking, comparing, drawing, looking, modelling, predicting, selecting, shrinking
 from numeric.cli.interrupts import ending_at_once
 from numeric.cli.options import BadUsage, with_groups
-from numeric.cli.output import tell
+from numeric.cli.output import explained, tell
 from numeric.cli.version import version_option
 from numeric.errors import RegressionError, RegressionWarning
 
@@ -101,10 +101,8 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 def _explanation(error: Exception) -> str:
     match error:
-        case RegressionError():
-            return str(error)
+        case RegressionError() | OSError(strerror=str()):
+            return explained(error)
         case MemoryError():
             return "There is not enough memory for this. Try fewer columns or rows."
-        case OSError(strerror=str(reason), filename=name):
-            return f"{name}: {reason}." if name else f"{reason}."
     return f"regress met a fault of its own ({type(error).__name__}: {error}). The same call from Python shows where."

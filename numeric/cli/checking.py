@@ -7,7 +7,9 @@ from numeric.cli.output import Output, table_text
 
 
 def lack_of_fit(data: Data, formula: Formula, output: Output, model: ModelOptions) -> None:
-    """Test a linear model against the spread among rows that have the same predictors.
+    """Test a linear model for lack of fit.
+
+    It is held against the spread among rows that have the same predictors.
 
     \b
     Examples:
@@ -19,7 +21,7 @@ def lack_of_fit(data: Data, formula: Formula, output: Output, model: ModelOption
 
 
 def box_cox(data: Data, formula: Formula, output: Output, model: ModelOptions, level: Level = 0.95) -> None:
-    """Find the power of the response that best suits a linear model.
+    """Find the best power of a linear model's response.
 
     \b
     Examples:

@@ -38,9 +38,9 @@ def means(
     scale: Annotated[Literal["link", "response"], Option(help="response turns means back through the link.")] = "link",
     level: Level = 0.95,
 ) -> None:
-    """Give each group's mean, adjusted for the other terms, and say which groups differ.
+    """Give each group's adjusted mean, and say which groups differ.
 
-    CSV holds the comparisons, or the means if none is asked for.
+    The means are adjusted for the other terms. CSV holds the comparisons, or the means if none is asked for.
 
     \b
     Examples:

@@ -27,6 +27,13 @@ ANY_TEXT = ("", ".txt", ".log", ".out", ".dat")  # names that promise no format
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # from a file's labels, these could steer the terminal
 
 
+def explained(error: Exception) -> str:
+    """An error's message. One from the operating system starts with the file's name, and has no number."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
+
+
 def tell(kind: str, sentence: str) -> None:
     """Write a note, a warning or an error to standard error."""
     progress.erase()

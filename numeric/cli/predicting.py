@@ -93,9 +93,10 @@ def classify(
     new: New = None,
     threshold: Annotated[float, Option(metavar="P", help="The least probability that predicts the event.")] = 0.5,
 ) -> None:
-    """Judge a logistic model, on its own rows or new ones: the confusion matrix, AUC and calibration.
+    """Judge a logistic model: confusion matrix, AUC, calibration.
 
-    NEW is read as for predict, and has the response too. CSV holds the ROC curve.
+    It is judged on its own rows, or on NEW, which is read as for predict and has the response too.
+    CSV holds the ROC curve.
 
     \b
     Examples:
@@ -145,7 +146,8 @@ def _file_rows(source: str, data: Data, reader: "Reader", labels: list[str]) -> 
 
 
 def _typed_rows(rows: list[str], data: Data, reader: "Reader") -> "pd.DataFrame":
-    from numeric.formula.scope import require_columns
+    from numeric.formula.scope import columns_read, require_columns
+    from numeric.wording import listed
 
     names = tuple(reader.column_types) if is_saved(data.source) else data.names
     records = []
@@ -157,6 +159,10 @@ def _typed_rows(rows: list[str], data: Data, reader: "Reader") -> "pd.DataFrame"
         require_columns(records[-1], names)
         if records[-1].keys() != records[0].keys():
             raise BadUsage(f'Each --at is a whole row. Name the same columns in each, as in --at "{rows[0]}, {row}".')
+    formula = reader.design.formula
+    needed = columns_read((formula.variables[label] for label in formula.predictors), names)
+    if absent := [name for name in needed if name not in records[0]]:
+        raise BadUsage(f'The model also needs {listed(absent)}, as in --at "{rows[0]}, {absent[0]}=VALUE".')
     typed = io.StringIO()
     writer = csv.DictWriter(typed, list(records[0]))
     writer.writeheader()

@@ -21,7 +21,9 @@ def step(
     direction: Annotated[
         Literal["backward", "forward", "both"] | None, Option(help="By default backward, or both with --start.")
     ] = None,
-    criterion: Annotated[Literal["aic", "bic", "f"], Option(help="f adds and drops terms by their tests.")] = "aic",
+    criterion: Annotated[
+        Literal["aic", "bic", "f"], Option(case_sensitive=False, help="f adds and drops terms by their tests.")
+    ] = "aic",
     start: Annotated[
         str | None, Option(metavar="TERMS", help="The first model's terms: by default all, or none going forward.")
     ] = None,
@@ -56,15 +58,17 @@ def subsets(
     formula: Formula,
     output: Output,
     model: ModelOptions,
-    criterion: Annotated[Literal["aic", "bic", "cp", "adj_r_squared"], Option(help="What picks the size.")] = "bic",
+    criterion: Annotated[
+        Literal["aic", "bic", "cp", "adj_r_squared"], Option(case_sensitive=False, help="What picks the size.")
+    ] = "bic",
     max_size: Annotated[int | None, Option(min=0, metavar="N", help="The most terms in a model.")] = None,
     nbest: Annotated[int, Option(min=1, metavar="N", help="How many models of each size to list.")] = 1,
     keep: Keep = None,
     size: Annotated[int | None, Option(min=0, metavar="N", help="Show the fit of this size, not the best.")] = None,
 ) -> None:
-    """Find the best model of each size, among all subsets of a formula's terms.
+    """Find the best model of each size.
 
-    CSV holds a row for each model.
+    The search is over all subsets of the formula's terms. CSV holds a row for each model.
 
     \b
     Examples:

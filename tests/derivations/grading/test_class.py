@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from derivations import check_file
-from derivations.cli import command_line
+from derivations.cli import command_line, main
 from derivations.exercises.checks import chosen_exercises
 from derivations.exercises.verdict import FunctionVerdict
 from derivations.grading.marks import Mark
@@ -107,6 +107,17 @@ def test_no_feedback_or_assignment_is_overwritten(marked):
     again = derive("grade", marked / "class", "--assignment", marked / "set.toml", "--feedback", marked / "pages")
     assert "not empty" in str(again.exception)
     assert "in use" in str(derive("assignment", marked / "set.toml", "--from", "albums").exception)
+
+
+def test_a_mistyped_assignment_is_named(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["derive", "assignment", "wek1.toml", "-o", "sheet.html"])
+    with pytest.raises(SystemExit, match=r"^Error: wek1\.toml: "):
+        main()
+
+
+def test_the_list_of_commands_cuts_no_summary_short():
+    assert "..." not in derive("--help").stdout.partition("Commands:")[2]
 
 
 def test_the_sheet_keeps_its_answers_back(marked):

@@ -49,6 +49,13 @@ def test_a_folder_and_its_zip_file_have_the_same_students(tmp_path, names, stude
         assert {student: len(files) for student, files in found(tmp_path / path).items()} == students
 
 
+def test_a_lone_file_is_a_class_of_one(tmp_path):
+    (tmp_path / "kim.md").touch()
+    (tmp_path / "lee.docx").write_bytes(zipped({"word/document.xml": ""}))
+    assert found(tmp_path / "kim.md") == {"kim": ["kim.md"]}
+    assert found(tmp_path / "lee.docx") == {"lee": ["lee.docx"]}
+
+
 def test_names_from_korean_windows(tmp_path):
     (tmp_path / "class.zip").write_bytes(zipped({"XXXX.md": ""}).replace(b"XXXX", "학생".encode("cp949")))
     assert found(tmp_path / "class.zip") == {"학생": ["학생.md"]}

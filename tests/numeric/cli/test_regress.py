@@ -239,6 +239,7 @@ def test_a_file_wins_over_a_data_set_of_its_name(regress):
         ('fit aircon "logit(y) ~ x"', "Write log(p / (1 - p))"),
         ('predict aircon "y ~ x" --at 50', "names and values"),
         ('predict mtcars "mpg ~ wt + hp" --at wt=3 --at hp=100', "whole row"),
+        ('predict mtcars "mpg ~ wt + log(hp)" --at wt=3', 'also needs hp, as in --at "wt=3, hp=VALUE"'),
         ("cor warpbreaks --with wool", "does not hold numbers"),
         ("plot box aircon", "Name one column"),
         ("plot box aircon y --limits 1 2", "does not apply"),
@@ -267,6 +268,16 @@ def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen([sys.executable, "-m", "numeric", "datasets"], **pipes) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_criterion_may_be_in_capitals(regress):
+    for command in ("step", "subsets"):
+        line = f'{command} mtcars "mpg ~ wt + hp + drat" --criterion'
+        assert regress(f"{line} BIC").out == regress(f"{line} bic").out
+
+
+def test_the_list_of_commands_cuts_no_summary_short(regress):
+    assert "..." not in regress("--help").out.partition("Commands:")[2]
 
 
 def test_help_loads_no_numerical_library():
