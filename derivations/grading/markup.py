@@ -1,5 +1,6 @@
 """The pieces of a page that needs no other file. Whatever a student or a teacher wrote stays text."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -48,9 +49,9 @@ def formula(latex: str, source: str = "") -> str:
 def prose(text: str) -> str:
     """A teacher's Markdown, with LaTeX between dollar signs."""
     markdown = MarkdownIt("js-default").disable("image")
-    return str(
-        markdown.use(dollarmath_plugin, double_inline=True, renderer=lambda latex, _: formula(latex)).render(text)
-    )
+    page = markdown.use(dollarmath_plugin, double_inline=True, renderer=lambda latex, _: formula(latex)).render(text)
+    # Punctuation joins the formula's last piece, or a browser could start a line with it.
+    return re.sub(r"(?<=</math>)((?:</span>)+)([.,;:?!)]+)", r"\2\1", page)
 
 
 def wide(content: str) -> str:

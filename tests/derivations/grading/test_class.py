@@ -16,7 +16,7 @@ from derivations.cli import command_line, main
 from derivations.exercises.checks import chosen_exercises
 from derivations.exercises.verdict import FunctionVerdict
 from derivations.grading.marks import Mark
-from derivations.grading.markup import formula
+from derivations.grading.markup import formula, prose
 from derivations.grading.pages import feedback_pages
 
 NORMAL = r"The normal equation is $\sum x_i y_i = \hat\beta \sum x_i^2$." + "\n\n"
@@ -118,6 +118,10 @@ def test_a_mistyped_assignment_is_named(monkeypatch, tmp_path):
 
 def test_the_list_of_commands_cuts_no_summary_short():
     assert "..." not in derive("--help").stdout.partition("Commands:")[2]
+
+
+def test_a_full_stop_stays_on_the_line_of_its_formula():
+    assert "</math>.</span></span> Then" in prose("Add up the $y_i$. Then halve it.")
 
 
 def test_the_sheet_keeps_its_answers_back(marked):
