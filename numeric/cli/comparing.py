@@ -21,7 +21,7 @@ At = Annotated[
 def means(
     data: Data,
     formula: Formula,
-    factors: Annotated[list[str], Argument(metavar="FACTOR...", help="The column whose levels to compare.")],
+    factors: Annotated[list[str], Argument(metavar="FACTOR", help="The column whose levels to compare.")],
     output: Output,
     model: ModelOptions,
     sandwich: Sandwich,
@@ -101,7 +101,7 @@ def compare(
     model: ModelOptions,
     sandwich: Sandwich,
     formulas: Annotated[
-        list[str] | None, Argument(metavar="[FORMULA]...", help="One for each model, or more saved models.")
+        list[str] | None, Argument(metavar="FORMULA", help="One for each model, or more saved models.")
     ] = None,
     name: Annotated[list[str] | None, Option(metavar="TEXT", help="A heading. Give one for each model.")] = None,
     digits: Annotated[int, Option(min=1, max=15, metavar="N", help="The significant digits to show.")] = 3,

@@ -49,7 +49,9 @@ def plot(
     data: Data,
     model: ModelOptions,
     sandwich: Sandwich,
-    subjects: Annotated[list[str] | None, Argument(metavar="[COLUMN... | FORMULA]", help="What to plot.")] = None,
+    subjects: Annotated[
+        list[str] | None, Argument(metavar="COLUMN|FORMULA", help="The columns to plot, or one formula.")
+    ] = None,
     x: Annotated[str | None, Option("--x", metavar="COLUMN", help="The column that goes across.")] = None,
     by: By = None,
     at: At = None,

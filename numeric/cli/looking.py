@@ -9,7 +9,7 @@ from numeric.cli.data import Data
 from numeric.cli.options import BadUsage
 from numeric.cli.output import Output, table_text
 
-Columns = Annotated[list[str] | None, Argument(metavar="[COLUMN]...", help="The columns to use, if not all.")]
+Columns = Annotated[list[str] | None, Argument(metavar="COLUMN", help="The columns to use, if not all.")]
 By = Annotated[str | None, Option(metavar="GROUPS", help="A column, or an expression such as 'x > 30', to group by.")]
 
 
@@ -60,7 +60,7 @@ def cor(
     output.show(lambda: table_text(shown), table, {"correlations": table.to_dict(), "notes": data.notes})
 
 
-def datasets(name: Annotated[str | None, Argument(metavar="[NAME]", help="A data set to read about.")] = None) -> None:
+def datasets(name: Annotated[str | None, Argument(metavar="NAME", help="A data set to read about.")] = None) -> None:
     """List the bundled data sets, or describe one.
 
     \b

@@ -113,7 +113,7 @@ def fit_fields(fitted: "FamilyFit", coefficients: "pd.DataFrame", data: Data) ->
 
 def anova(
     data: Data,
-    formulas: Annotated[list[str], Argument(metavar="FORMULA...", help="One formula, or nested ones to compare.")],
+    formulas: Annotated[list[str], Argument(metavar="FORMULA", help="One formula, or nested ones to compare.")],
     output: Output,
     model: ModelOptions,
     sandwich: Sandwich,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from numeric.rows.new_rows import Reader
 
-New = Annotated[str | None, Argument(metavar="[NEW]", help="A file of new rows.")]
+New = Annotated[str | None, Argument(metavar="NEW", help="A file of new rows.")]
 
 
 def predict(
@@ -26,7 +26,7 @@ def predict(
     output: Output,
     model: ModelOptions,
     sandwich: Sandwich,
-    formula: Annotated[str | None, Argument(metavar="[FORMULA]", help="As in R, unless DATA is a saved model.")] = None,
+    formula: Annotated[str | None, Argument(metavar="FORMULA", help="As in R, unless DATA is a saved model.")] = None,
     new: New = None,
     at: Annotated[
         list[str] | None, Option(metavar="VALUES", help='A row to predict for, as in "x=50, wool=A". May repeat.')

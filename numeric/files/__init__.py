@@ -25,7 +25,7 @@ def read_table(
     ways is an error that names the line, the value and the option that settles it.
 
     Args:
-        source: A path, an open file, or `"-"` for standard input. A text file may be compressed (`.gz`, `.bz2`).
+        source: A path, an open file, or `"-"` for standard input. It may be compressed by gzip, bzip2, zstd or LZ4.
         columns: The columns to read, if not all. A bad cell in any other column does no harm.
         **options: Any of the following, for what the file leaves open.
 
@@ -41,7 +41,7 @@ def read_table(
         text (Sequence[str]): Columns to keep as text, whatever they look like.
 
     Returns:
-        Numbers, booleans, dates and text, with R's row names, if there are any, as the index.
+        Numbers, booleans, dates and text, with R's row names as the index, unless they only count the rows.
     """
     return open_table(source, **options).read(columns)
 

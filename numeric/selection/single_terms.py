@@ -6,7 +6,7 @@ from numeric.analysis.variance_tables import check_comparable, usual_test
 from numeric.analysis.wald_tables import term_tests
 from numeric.errors import warn
 from numeric.habits import advising
-from numeric.models.fit import check_fit
+from numeric.models.fit import Fit, check_fit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.printing.tables import VarianceTable
 from numeric.printing.text import wrap_call
@@ -16,7 +16,9 @@ from numeric.selection.space import SearchSpace
 
 
 @advising
-def drop1(fit: LikelihoodFit, scope: GivenTerms | None = None, *, test: str | None = None) -> VarianceTable:
+def drop1(
+    fit: LikelihoodFit, scope: str | Sequence[str] | Fit | None = None, *, test: str | None = None
+) -> VarianceTable:
     """The fit without each of its terms in turn, as R's `drop1` shows it.
 
     Args:
@@ -36,7 +38,7 @@ def drop1(fit: LikelihoodFit, scope: GivenTerms | None = None, *, test: str | No
 
 
 @advising
-def add1(fit: LikelihoodFit, scope: GivenTerms, *, test: str | None = None) -> VarianceTable:
+def add1(fit: LikelihoodFit, scope: str | Sequence[str] | Fit, *, test: str | None = None) -> VarianceTable:
     """The fit with each of some other terms in turn, as R's `add1` shows it.
 
     Args:

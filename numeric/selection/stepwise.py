@@ -11,6 +11,7 @@ import pandas as pd
 from numeric.analysis.variance_tables import check_comparable, usual_test
 from numeric.formula.terms import Formula, Term
 from numeric.habits import advising
+from numeric.models.fit import Fit
 from numeric.models.likelihood import LikelihoodFit
 from numeric.models.notes import listing
 from numeric.printing import html
@@ -28,7 +29,7 @@ from numeric.selection.space import Places, SearchSpace
 def step(
     fit: LikelihoodFit,
     *,
-    scope: GivenTerms | Mapping[str, GivenTerms] | None = None,
+    scope: str | Sequence[str] | Fit | Mapping[str, str | Sequence[str] | Fit] | None = None,
     direction: str | None = None,
     criterion: str = "aic",
     enter: float = 0.05,

@@ -280,6 +280,12 @@ def test_the_list_of_commands_cuts_no_summary_short(regress):
     assert "..." not in regress("--help").out.partition("Commands:")[2]
 
 
+@pytest.mark.parametrize("command", ["anova", "compare", "cor", "datasets", "means", "plot", "predict"])
+def test_a_usage_line_marks_each_argument_once(regress, command):
+    usage = regress(f"{command} --help").out.partition("\n")[0]
+    assert "[[" not in usage and usage.count("...") <= 1
+
+
 def test_help_loads_no_numerical_library():
     command = [sys.executable, "-X", "importtime", "-m", "numeric", "fit", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
