@@ -32,10 +32,10 @@ play["least-squares"] = (figure, formulas) => {
         state.x[i] = Math.round(play.clamp(x, 0, SIZE - 1) / STEP) * STEP;
         state.y[i] = Math.round(inside(y) / STEP) * STEP;
       })),
-    handle("lift", "Handle that lifts the line", () => [formulas.xbar(state), inside(height(formulas.xbar(state)))], (_, y, slack) => {
+    handle("lift", "Ring that lifts the line", () => [formulas.xbar(state), inside(height(formulas.xbar(state)))], (_, y, slack) => {
       state.beta0 += settle(inside(y), formulas.ybar(state), slack) - height(formulas.xbar(state));
     }),
-    handle("tilt", "Handle that tilts the line", () => [TILT_AT, height(TILT_AT)], (x, y, slack) => {
+    handle("tilt", "Ring that tilts the line", () => [TILT_AT, height(TILT_AT)], (x, y, slack) => {
       const pivot = formulas.xbar(state), level = height(pivot), arm = Math.max(x - pivot, MIN_ARM);
       state.beta1 = (settle(y, level + best().beta1 * arm, slack) - level) / arm;
       state.beta0 = level - state.beta1 * pivot;
@@ -60,8 +60,8 @@ play["least-squares"] = (figure, formulas) => {
       beta0: play.format(state.beta0), beta1: play.format(state.beta1), D: play.format(formulas.D(state)),
       dD0: play.format(slopes.dD0), dD1: play.format(slopes.dD1),
       advice: !spread() ? "Every x is the same, so no slope is better than another."
-        : !isZero("dD0") ? `D falls if you ${slopes.dD0 > 0 ? "lower" : "raise"} the line by its middle handle.`
-        : !isZero("dD1") ? `The height is right. Now ${slopes.dD1 > 0 ? "lower" : "raise"} the handle at the end.`
+        : !isZero("dD0") ? `D falls if you ${slopes.dD0 > 0 ? "lower" : "raise"} the line by its middle ring.`
+        : !isZero("dD1") ? `The height is right. Now ${slopes.dD1 > 0 ? "lower" : "raise"} the ring at the end.`
         : "Both derivatives are zero: this is the least-squares line.",
     });
   }
