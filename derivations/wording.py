@@ -172,6 +172,8 @@ TEMPLATES = {
     "ambiguous_tail": "It depends on which tail the level of the critical value is in.",
     "ambiguous_rows": "It holds only for different rows. Say “for i ≠ j”.",
     "ambiguous_fitted": "It depends on whether the coefficients are the estimates. Give the estimates hats.",
+    "ambiguous_squared_sum": "It depends on whether sum(a − b)^2 squares each term or the total. Write "
+    "sum((a − b)^2) or (sum(a − b))^2.",
     "ambiguous_sigma_hat": "It depends on whether σ̂² is the unbiased or the maximum-likelihood estimate. Say which.",
     "ambiguous_MSE": "It depends on whether MSE divides by n. Define MSE with “let”.",
     "ambiguous_SSR": "It depends on whether SSR is the residual sum of squares. Define SSR with “let”.",

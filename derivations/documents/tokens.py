@@ -162,6 +162,8 @@ def _judge_brackets(found: list[Token]) -> None:
             for each in inside:
                 each.nested = not remark and each is not inside[0]
                 each.mathematical = not remark or (each.mathematical and len(inside) > 1)
+        elif token.kind == "close" and not found[at - 1].mathematical:  # it ends a label, as in "Proof)"
+            token.mathematical = False
         elif opened:
             opened[-1][1].append(token)
 

@@ -199,6 +199,7 @@ class _Comparison:
             return "rounded"
         has_inputs = any(each.names for each in (link, *self.claim.chain)) or not self.claim.environment.conventions
         exact = {digits for digits, each in self.claim.environment.properties if each == "exact"}
+        exact |= {each for each in given if not _may_be_rounded(each, self.claim)}
         slack = self.spread((written | decimals_in(self.statement.rests_on)) - exact, at) if has_inputs else 0
         slack += allowed if size < abs(evaluate(relation.left)) else 0  # its last digits may have been cut off
         slack += size / 10 if link.relation == "≈" else size * TABLE_ERROR if self.may_be_untabulated else 0

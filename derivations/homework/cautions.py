@@ -12,7 +12,7 @@ from derivations.notation.tree import Link, Name, named, number
 from .elaboration import Elaborator
 from .environment import Model
 from .forms import is_usual, is_value
-from .settings import OF_A_FIT, Setting, is_exponential
+from .settings import MOMENTS, OF_A_FIT, Setting, is_exponential
 from .vocabulary import letter, spelling, usual
 
 _SELDOM_USUAL = frozenset("DMJ")  # in prose
@@ -43,6 +43,7 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     """The text may have given a name a meaning, or the data a property, in words that we did not read."""
     environment = setting.environment
     confirmed = {key for key, each in environment.properties if each == "usual"}
+    confirmed |= (environment.model or Model()).dummies
     unclear = environment.unclear | (frozenset() if environment.conventions else _SELDOM_USUAL - confirmed)
     unclear -= (
         {"D"} if any(each.kind == "diff" for each in setting.nodes) or Name("D") in setting.matrix_letters else set()
@@ -108,6 +109,13 @@ def is_no_claim(link: Link, source: str) -> bool:
     """Whether it gives the sizes in a product, as (n × p)(p × 1) = n × 1 does, or leaves blanks to be filled in."""
     is_of_sizes = all(name.stem in "nNpkKqm" for name in link.names) and len(re.findall(r"×|\\times", source)) > 2
     return (is_of_sizes and bool(link.names)) or bool(re.search(r"=\s*\\(q?quad|hspace).*=\s*$", source))
+
+
+def is_of_the_data(link: Link) -> bool:
+    """Whether it says what x is, or a function of x or y, as a point or a model does."""
+    has_a_total = any(each.kind in ("Σ", "'", "diff") or each.calls("sum", *MOMENTS) for each in link.left.walk())
+    columns = ("x", "x_#", "y", "y_#") if link.left.parts else ("x", "x_#")
+    return len(link.left.names) == 1 and usual(link.left.names[0]) in columns and not has_a_total
 
 
 def may_be_particular(link: Link) -> bool:

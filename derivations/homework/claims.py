@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from derivations.notation.spellings import OF_LAWS
-from derivations.notation.tree import BLANK, Link, Node, number
+from derivations.notation.tree import BLANK, Link, Name, Node, number
 
 from .environment import Environment
 from .readings import Choices
@@ -22,6 +22,7 @@ class Claim:
     chain: tuple[Link, ...]
     environment: Environment
     is_to_be_refuted: bool = True  # if it is false
+    unknowns: frozenset[Name] = frozenset()  # names that may take any values, whatever words have said of them
 
     @property
     def trees(self) -> list[Node]:
@@ -79,6 +80,9 @@ def role_of_estimates(claim: Claim, setting: Setting, choices: Choices, is_stati
         by_a_coefficient = any(
             name.stem == "beta" or name in own for part in derivative.parts[1:] for name in part.names
         )
+        is_a_marginal_effect = all(name.stem in "xX" and "i" not in name.scripts for name in variables) and variables
+        if is_a_marginal_effect and not setting.matrices:  # the estimates are held fixed
+            return "free"
         if (
             by_a_coefficient
             and not body.keys.isdisjoint(FITTED)
@@ -101,8 +105,7 @@ def role_of_estimates(claim: Claim, setting: Setting, choices: Choices, is_stati
     )
     if is_coefficient and not (repeated or setting.has_errors or is_stationary or beside_its_estimate):
         return "estimated" if first.right.names and claim.environment.settled.get("fitted") != "apart" else "apart"
-    keys = setting.keys - ({"e"} if any(map(is_exponential, setting.nodes)) else set())
-    if all(re.fullmatch(r"(beta|x|pi?|eta)(_.)?", key) for key in keys):  # with no y, hats would change nothing
+    if all(re.fullmatch(r"(beta|x|pi?|eta)(_.)?", key) for key in setting.keys):  # no y: hats would change nothing
         return "apart"
     has_derivatives = any(each.kind == "diff" for each in setting.nodes)
     is_in_a_model = coefficients or any(name.stem == "epsilon" for name in setting.names)
@@ -115,7 +118,7 @@ def role_of_estimates(claim: Claim, setting: Setting, choices: Choices, is_stati
     if (
         is_only_defined
         and not (setting.has_errors or is_stationary)
-        and not any(each.kind == "diff" for each in setting.nodes)
+        and not any(each.kind == "diff" or each.calls("exp") or is_exponential(each) for each in setting.nodes)
     ):
         return choices.meaning("fitted", ("apart", "estimated"))
     mixes = (

@@ -11,6 +11,7 @@ from derivations.notation.tree import Link, Name, Node, joined, named, node
 from . import forms
 from .context import with_model
 from .environment import Model
+from .intervals import has_both_signs
 from .preludes import expression
 from .sentences import Step
 from .vocabulary import is_a_word, usual
@@ -42,10 +43,6 @@ def _bounds(link: Link) -> tuple[Link, ...]:
         return ()
     (low, high), below = link.right.parts, "<=" if link.right.text == "[" else "<"
     return Link(low, below, link.left, link.line), Link(link.left, below, high, link.line)
-
-
-def has_both_signs(tree: Node) -> bool:
-    return any(each.kind == "±" for each in tree.walk())
 
 
 def _ends(link: Link) -> tuple[Link, ...]:

@@ -36,8 +36,11 @@ def opening(text: Text, environment: Environment) -> Environment:
         environment = replace(environment, predictors=1)
     if text.has_prose:
         environment = environment.adding(open=_left_open(settings, keys, cues.within(text.words)))
-    if {"y_bar_0", "y_bar_1"} <= keys and "binary" in cues.within(text.words) and environment.predictors == 1:
+    has_two_groups = {"y_bar_0", "y_bar_1"} <= keys or {"n_0", "n_1"} <= keys
+    if has_two_groups and "binary" in cues.within(text.words) and environment.predictors == 1:
         environment = _with_a_dummy(environment, Name("d" if "d_#" in keys and "x_#" not in keys else "x", (), ("i",)))
+    if "X" in keys and not keys.isdisjoint({"beta", "beta_hat", "b", "H"}):
+        environment = environment.adding(properties=[("y", "usual")])
     said = cues.counts(text.words)
     for letter in "pk":
         by_sums, by_degrees = counted(letter, text.links)
@@ -85,6 +88,8 @@ def with_model(environment: Environment, model: Model) -> Environment:
     changed = replace(
         environment,
         model=model,
+        mean=None,
+        variance=None if environment.mean else environment.variance,
         open=environment.open - {"intercept", "model"},
         doubts=environment.doubts - ({"mean", "terms"} if model.omitted else {"mean"} if model.has_blocks else set()),
         definitions={key: each for key, each in without_variables(environment).items() if key not in names},

@@ -11,7 +11,7 @@ from derivations.documents import Format, passages
 from derivations.messages import Message, Unreadable
 from derivations.notation.tree import Name
 
-from . import consequences, context, marking, prose, scoring, sentences, standard
+from . import consequences, context, forms, marking, prose, scoring, sentences, standard
 from .environment import Environment
 from .judging import Finding
 from .questions import paper
@@ -39,7 +39,7 @@ def claim(text: str, assuming: Sequence[str] = ()) -> Verdict:
     declarations = [*given, *(step for step in own if step not in claims)]
     start = replace(context.opening(sentences.Text([*declarations, *claims]), Environment()), predictors=None)
     work, conditions = Work(start, start, assumes_derivatives=True), list[str]()
-    for step in declarations:
+    for step in _in_order(declarations):
         verdict = marking.mark(work, replace(step, role="assume"))
         if verdict.status == "undecided" and verdict.why and not verdict.reading:
             raise Unreadable(verdict.why)
@@ -52,6 +52,17 @@ def claim(text: str, assuming: Sequence[str] = ()) -> Verdict:
     return replace(
         verdict, source=text, conditions=tuple(dict.fromkeys([*conditions, *verdict.conditions])) if verdict else ()
     )
+
+
+def _in_order(declarations: list[Step]) -> list[Step]:
+    """With each definition ahead of the first declaration that uses its name."""
+    ordered: list[Step] = []
+    for step in declarations:
+        name = step.link.left.name
+        is_new = step.link.relation == "=" and name.stem and not forms.is_usual(name, Environment())
+        uses = [at for at, each in enumerate(ordered) if is_new and name in each.link.right.names]
+        ordered.insert(min(uses, default=len(ordered)), step)
+    return ordered
 
 
 def _claimed(work: Work, step: Step) -> Finding:

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 from derivations.messages import Message
 from derivations.notation.spellings import OF_LAWS
-from derivations.notation.tree import Link, Name, Node, named, number
+from derivations.notation.tree import Link, Name, Node, named, node, number
 
 from . import forms
 from .claims import Claim
-from .compounds import has_both_signs
 from .context import with_model
 from .environment import Definition, Model
+from .intervals import has_both_signs
 from .judging import has_data, judge
 from .preludes import expression
 from .sentences import Step
 from .settings import Setting
+from .variables import moments
 from .verdict import Verdict
 from .vocabulary import numbered_row, spelling, usual
 from .work import LAST_PREMISE, Work
@@ -41,6 +42,8 @@ def description(work: Work, step: Step) -> Verdict | None:
     is_in_a_set = link.relation == "∈" and (
         link.right.text == "⦃" or link.right.kind == "name" or any(name.stem == "R" for name in link.right.names[:1])
     )
+    is_in_a_set = is_in_a_set and not _is_a_dummy(link)
+    is_of_entries = link.right.kind == "()" and link.right.bare.name.scripts == ("i", "j") and not left.name.scripts
     is_laid_out = usual(left.name) in _LAID_OUT and "laid out" in step.cues and link.relation in ("=", ":=")
     is_new = left.kind == "name" and not (forms.is_usual(left.name, work.local) or work.local.definition(left.name))
     if is_new and "laid out" in step.cues and link.relation in ("=", ":=") and not work.reading(step).reading:
@@ -60,6 +63,8 @@ def description(work: Work, step: Step) -> Verdict | None:
         and "(" not in step.source.partition("~")[2]
         and "~" in step.source
     )
+    if is_in_a_set and link.right.text == "⦃" and left.name.stem in "xX":
+        work.add(doubts=["data"])
     if is_of_indices and link.right.kind == "name":
         if link.relation == "!=":
             work.settle("rows", "different", lasting=False)
@@ -68,6 +73,7 @@ def description(work: Work, step: Step) -> Verdict | None:
     if (
         is_in_a_set
         or is_laid_out
+        or (is_of_entries and left.name.stem == link.right.bare.name.stem.upper())
         or is_of_indices
         or is_r_formula
         or is_a_limit
@@ -77,6 +83,20 @@ def description(work: Work, step: Step) -> Verdict | None:
     ):
         return Verdict("assumed", why=Message("assumed_description"))
     return None
+
+
+def _is_a_dummy(link: Link) -> bool:
+    is_a_column = link.left.kind == "name" and link.left.name.stem in "xXdDzZ"
+    return is_a_column and link.relation == "∈" and link.right == node("()", ZERO, number(1), text="⦃")
+
+
+def dummy(work: Work, step: Step) -> Verdict | None:
+    """A predictor that is 0 or 1 is its own square."""
+    if not _is_a_dummy(step.link):
+        return None
+    link = Link(node("^", step.link.left, number(2)), "=", step.link.left, step.link.line)
+    work.add(premises=[link])
+    return work.assumed(replace(step, link=link, chain=(link,)), "premise")
 
 
 def counts(work: Work, step: Step) -> Verdict | None:
@@ -141,20 +161,33 @@ def _declare_variance(work: Work, variance: Node, *, lasting: bool = True) -> No
 def blocks(work: Work, step: Step) -> Verdict | None:
     """X = [X₁ X₂] parts the design. A model with one block alone may be the true one, or the one that is fitted."""
     link, model = step.link, work.local.model or Model()
-    own = [replace(name, accents=()) for name in link.right.names if name.stem not in ("epsilon", "u", "e")]
+    own = [replace(name, accents=()) for name in link.right.names if not _is_of_the_fit(name)]
     first, second, beta = Name("X", (), ("1",)), Name("X", (), ("2",)), Name("beta", (), ("1",))
     if link.relation != "=" or link.left.kind != "name":
         return None
     is_in_a_row = link.right.kind == "()" or (link.right.kind == "matrix" and not link.right.parts[1:])
     is_parted = link.left.name == Name("X") and own == [first, second] and is_in_a_row
     is_short = usual(link.left.name) == "y" and own == [first, beta] and link.right.kind == "+"
-    if not (is_parted or is_short):
+    is_fitted = usual(link.left.name) in ("y", "y_hat") and own == [first, second] and _has_blocks_fitted(link)
+    if not (is_parted or is_short or is_fitted):
         return None
     work.change(lambda each: with_model(each, Model(response=model.response, error=model.error, has_blocks=True)))
+    if is_fitted:  # what it says of the fit is then checked
+        return None
     if is_short:
         work.add(doubts=["terms"], doubtful=[Link(named(Name("beta", (), ("2",))), "=", ZERO, link.line)])
         work.reach["terms"] = "section"
     return work.assumed(step, "model")
+
+
+def _is_of_the_fit(name: Name) -> bool:
+    return name.stem in ("epsilon", "u", "e") or usual(name).startswith("beta_hat")
+
+
+def _has_blocks_fitted(link: Link) -> bool:
+    """Whether it has X₁b₁ + X₂b₂, with no intercept beside them."""
+    terms = [[usual(each.name) for each in term.operands("*")] for term in link.right.operands("+")]
+    return terms[:2] == [["x_1", "beta_hat_1"], ["x_2", "beta_hat_2"]]
 
 
 def observation(work: Work, step: Step) -> Verdict | None:
@@ -192,14 +225,19 @@ def model(work: Work, step: Step) -> Verdict | None:
         return None
     fixed = [each for each in (*environment.premises, *environment.values) if each.left.name.stem in ("x", "X")]
     is_a_case = environment.model and any(each.right.kind == "number" and each.line == first.line for each in fixed)
+    is_a_case = is_a_case or any(each.kind == "=" and each.parts[1].kind == "number" for each in first.left.walk())
     if is_a_case and form.kind in ("mean", "line", "fitted") and not is_explicit:
         return None
     if form.model is None and form.kind != "law" and not step.link.problem and work.proves(step):
         return None
+    if form.model is None and form.kind == "law" and first.right.text in ("Poisson", "Bernoulli", "binomial"):
+        mean, variance = moments(first.right)
+        work.put(mean=mean, variance=variance, normal=False, family="binary or counts")
+        work.add(doubts=["fit"])
+        work.clear("mean", "variance", "model")
+        return work.assumed(step, "model")
     if form.model is None:
         work.add(doubts=["model"])
-        if first.right.kind == "law" and first.right.text in ("Poisson", "Bernoulli"):
-            work.settle("family", "usual")
         is_said = form.kind == "law" or is_explicit or "model" in step.cues
         return work.assumed(step, "model") if is_said else Verdict("undecided", why=Message("model_not_linear"))
     new, old = form.model, environment.model
@@ -231,6 +269,9 @@ def model(work: Work, step: Step) -> Verdict | None:
         work.add(doubts=["terms"])
         work.reach["terms"] = "section"
     work.clear("model")
+    if "binary" in step.cues and (columns := [named(Name(each, (), ("i",))) for each in sorted(new.dummies)]):
+        work.add(always=[Link(node("*", each, each), "=", each) for each in columns])
+        work.clear("data")
     if new.regressors is None and not new.has_blocks and "beta_1" in map(usual, first.right.names):
         work.obscure([Name("beta", accents, ("1",)) for accents in ((), ("hat",))])  # it is the intercept
     if form.kind == "law":
@@ -250,6 +291,19 @@ def _is_loose(work: Work, step: Step) -> bool:
     return step.role == "if" and "loosely if" in step.cues and is_a_formula and work.local.has_prose
 
 
+def _limits_a_parameter(work: Work, step: Step) -> bool:
+    """Whether it is such as λ > 0, |ρ| < 1 or b₁ ≠ 0, with no figures that could say whether it holds."""
+    link, environment = step.link, work.local
+    subject = link.left.parts[0] if link.left.calls("abs") else link.left
+    is_a_parameter = subject.name.stem in ("lambda", "rho", "theta", "beta", "gamma", "b", "c", "k")
+    is_a_bound = (
+        link.relation in ("<", "<=", ">", ">=", "!=") and link.right in (ZERO, number(1)) and not step.chain[1:]
+    )
+    is_open = not (environment.values or environment.definition(subject.name) or step.cues & {"goal", "converse"})
+    is_drawn = step.cues & {"reasoned", "inference"} or (environment.premises and step.role == "claim")
+    return subject.kind == "name" and is_a_parameter and is_a_bound and is_open and not is_drawn
+
+
 def premise(work: Work, step: Step) -> Verdict | None:
     """What follows a word such as assume or if, or limits the letters that a formula has just used."""
     link, environment, first = step.link, work.local, step.chain[0]
@@ -258,7 +312,8 @@ def premise(work: Work, step: Step) -> Verdict | None:
     is_constraint = step.role in ("where", "listed") and is_free and link.relation not in OF_LAWS
     is_a_sign = usual(link.left.name) == "x_#" and link.relation in (">", "!=") and link.right == ZERO
     is_of_the_design = is_a_sign or (_is_orthonormal(link) and "special data" in step.cues)
-    is_constraint = is_constraint or (is_of_the_design and not (environment.conventions or "so" in step.cues))
+    is_a_side_condition = is_of_the_design or _limits_a_parameter(work, step)
+    is_constraint = is_constraint or (is_a_side_condition and not (environment.conventions or "so" in step.cues))
     follows_a_definition = (
         link is not first and first.relation in ("=", ":=") and environment.definition(first.left.name)
     )

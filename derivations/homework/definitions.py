@@ -58,6 +58,8 @@ def definition(work: Work, step: Step) -> Verdict | None:
         return Verdict("assumed", why=Message("assumed_definition"))
     if link.relation not in ("=", ":=", "=:") or is_extra(link.left):
         return None
+    if _is_a_case(work, step):
+        return None
     forward = definition_of(link.left, link.right) if is_first else None
     has_body = link.left.names and link.right.kind != "apply" and link.left.kind != "diff"
     backward = definition_of(link.right, link.left) if has_body else None
@@ -68,9 +70,20 @@ def definition(work: Work, step: Step) -> Verdict | None:
             return _define(work, step, replace(found, is_new=True), link)
     return (
         _redefinition(work, step, forward, link)
-        if forward and (forward.parameters or forward.name not in link.right.names)
+        if forward and (forward.parameters or not _is_circular(forward, environment))
         else None
     )
+
+
+def _is_a_case(work: Work, step: Step) -> bool:
+    """Whether a condition gives a value to a letter that is in use, as "if λ = 0" does. It lasts for one sentence."""
+    environment, name = work.local, step.link.left.name
+    declared = [each.body for each in environment.definitions.values()]
+    declared += filter(None, (environment.loss, environment.variance))
+    is_in_use = any(name in each.names for each in declared) and "loosely if" not in step.cues
+    is_free = not (environment.definition(name) or forms.is_usual(name, environment))
+    is_a_value = step.link.right.kind == "number" and not step.chain[1:] and "given" not in step.cues
+    return step.role in ("if", "iffy") and environment.has_prose and is_free and (is_in_use or is_a_value)
 
 
 def _is_new(found: Definition, environment: Environment, *, is_random: bool = False) -> bool:
@@ -81,7 +94,7 @@ def _is_new(found: Definition, environment: Environment, *, is_random: bool = Fa
         return False
     if found.parameters and name in found.body.names:
         return False
-    if function_named(name.stem) and not found.parameters:
+    if function_named(name.stem) and not found.parameters and found.body.names:
         return False
     if found.parameters and not found.body.names:  # a property, as in centred(x) = 1
         return False
@@ -98,10 +111,15 @@ def _is_new(found: Definition, environment: Environment, *, is_random: bool = Fa
     return not (forms.is_usual(name, environment) or is_varied or has_a_place)
 
 
+def _is_circular(found: Definition, environment: Environment) -> bool:
+    return found.name in (*found.body.names, *Setting([found.body], environment).names)
+
+
 def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
     if found.body.calls("argmin"):
         stationarity.adopt(work, found.body.parts[0])
         return Verdict("assumed", why=Message("assumed_definition"))
+    is_a_link_function = link != step.link  # which is the model
     step = replace(step, link=link, chain=(link,))
     if not (shown := reading(Claim(link, (link,), work.local.defining(found)))).reading:
         work.change(lambda each: each.forgetting(found.name))
@@ -118,9 +136,11 @@ def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
         take_as_unbiased(work, found, step.cues)
     if "minimise" in step.cues:
         stationarity.adopt(work, link.left)
+    elif not step.cues.isdisjoint(stationarity.CUES):
+        stationarity.adopt_the_last(work)
     is_minimised = work.local.loss == link.left or ("minimise" in step.cues and is_loss(link.left, work.local))
     is_the_loss = is_minimised or stationarity.is_the_squared_error(link.left, work.local)
-    owed = None if is_the_loss else spelling(found.name)
+    owed = None if is_the_loss or is_a_link_function else spelling(found.name)
     return standard.doubted(work, step, work.assumed(step, "definition", owed=owed))
 
 
@@ -152,6 +172,7 @@ def _redefinition(work: Work, step: Step, found: Definition, link: Link) -> Verd
     else:
         is_confirmed = (key, "usual") in environment.properties and key.endswith("#")
         is_common = (key in _OFTEN_REUSED and not (found.squared or is_confirmed)) or changes_case
+        is_common = is_common or (key == "r" and link.right.kind == "+" and usual(link.right.parts[0].name) == "y")
         is_common = is_common or (key in environment.other_meanings and not is_data and bool(link.right.names))
         is_reused = (is_common and not environment.conventions) or (key == "p" and Name("n") not in link.right.names)
     if not (is_explicit or is_reused or found.body.calls("argmin")):

@@ -128,6 +128,9 @@ class Elaborator(Arithmetic):
     def power(self, base: Node, exponent: Node) -> Term:
         if is_exponential(Node("^", (base, exponent))) and "e" not in self.scope.definitions:
             return kernel.exp(self(exponent))
+        may_be_of_squares = base.calls("sum") and base.parts[0].kind == "+" and exponent == number(2)
+        if may_be_of_squares and self.choices.meaning("squared_sum", ("whole", "terms")) == "terms":
+            return self(base.with_part(0, Node("^", (base.parts[0], exponent))))
         is_variance = base == named("S") and exponent == number(2) and "S" not in self.scope.definitions
         if exponent == number(2) and _is_bold(base) and (vector := self(base)).shape[0] and not vector.shape[1]:
             return kernel.squared_length(vector)

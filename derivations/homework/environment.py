@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from derivations.notation.tree import Link, Name, Node, joined, named, node, number
 
@@ -73,6 +73,11 @@ class Model:
         return None if self.regressors is None else len(self.regressors) - self.intercept
 
     @property
+    def dummies(self) -> set[str]:
+        """The letters d and D, where they are regressors."""
+        return {name.stem for each in (*(self.regressors or ()), *self.omitted) for name in each.names} & {*"dD"}
+
+    @property
     def mean(self) -> Node:
         """Of the response, for a model whose regressors are listed."""
         fitted = [node("*", named(b), x) for b, x in zip(self.coefficients, self.regressors or (), strict=False)]
@@ -89,6 +94,9 @@ class Environment:
         settled: The answer to each question of notation that the text has settled, such as what p counts.
         predictors: How many the text as a whole seems to have, if no model is declared.
         variance: Of each error, or their covariance matrix, if it is not σ².
+        mean: Of the response, if it has a law such as Bernoulli's in place of a linear model.
+        family: What words or a law have said of the response, if it is not that it is normal.
+        layout: The observations in groups that the text has named, and the sums over them.
         loss: What the estimates minimise, if it is not the sum of squared errors.
         always: Premises that the whole text rests on, which no heading ends.
         stationary: Derivatives of a loss that have been set to zero.
@@ -112,7 +120,10 @@ class Environment:
     predictors: int | None = None
     model: Model | None = None
     variance: Node | None = None
+    mean: Node | None = None
     error_mean: Node | None = None
+    family: Literal["", "not normal", "binary or counts"] = ""
+    layout: tuple[Node, ...] = ()
     normal: bool = False
     loss: Node | None = None
     definitions: Mapping[str, Definition] = field(default_factory=dict)

@@ -12,10 +12,8 @@ from .judging import Finding
 from .preludes import expression, filled
 from .sentences import Step
 from .standard import defined_as_one_of
-from .vocabulary import usual
+from .vocabulary import FULL, REDUCED, usual
 from .work import Work
-
-_REDUCED, _FULL = ("r", "red", "reduced", "0"), ("ur", "u", "f", "full", "1")
 
 
 def statistic(work: Work, step: Step) -> Finding | None:
@@ -49,7 +47,7 @@ def _of_restrictions(work: Work, trees: list[Node]) -> Iterator[Node]:
     names = [name for tree in trees for name in tree.names if name.stem in ("SSE", "SSR", "RSS", "R")]
     reduced, full = (
         next((named(name) for name in names if "".join(name.scripts).lower() in labels), None)
-        for labels in (_REDUCED, _FULL)
+        for labels in (REDUCED, FULL)
     )
     has_q = any(named("q") == tree for tree in trees)
     if reduced and full and reduced.name.stem == full.name.stem and (has_q or work.null):

@@ -20,7 +20,7 @@ from .preludes import expression
 from .regression import MAX_COEFFICIENTS
 from .sentences import Step
 from .verdict import Verdict
-from .vocabulary import usual
+from .vocabulary import is_of_a_submodel, usual
 from .work import Work
 
 _SUMMARIES = ("n", "SS", "MS", "x_bar", "y_bar", "beta_hat")
@@ -87,6 +87,7 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
     is_concluded = ("so" in step.cues and "reported" not in step.cues) or (
         "reasoned" in step.cues and is_zero and "centred" not in step.cues
     )
+    is_concluded = is_concluded and not is_of_a_submodel(link.left.name)  # which is a fit of its own
     if found.verdict and found.verdict.why:  # it is rounded, and may be carried on so
         work.add(values=[replace(link, relation="≈")])
     is_miscopied = _may_be_miscopied(work, step, earlier) and not found.verdict
@@ -99,7 +100,8 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
         return found
     elif found.is_unreadable:
         return None
-    lasting = step.role != "if" or "given" in step.cues
+    is_a_case = step.role == "if" or (step.role == "iffy" and "loosely if" not in step.cues)
+    lasting = not is_a_case or "given" in step.cues
     work.add(**{"premises" if is_zero else "values": [link]}, lasting=lasting)
     if usual(link.left.name) == "r" and not is_zero and (work.local.model or Model.usual(1)).predictors == 1:
         square = Link(expression("R^2"), "≈", node("^", node("()", link.right, text="("), number(2)), link.line)

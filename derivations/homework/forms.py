@@ -27,6 +27,10 @@ def is_usual(name: Name, environment: Environment) -> bool:
     key, model = usual(name), environment.model or Model()
     if name in model.estimates or replace(name, accents=()) in model.coefficients:
         return name.accents in ((), ("hat",))
+    if name.accents == ("bar",) and environment.definition(Name(name.stem, (), ("i", *name.scripts))):
+        return True
+    if key == "mu_hat_#":
+        return environment.settled.get("topic") == "groups"
     if name.accents[-1:] == ("bar",) and all(each in ".n" or is_index(each) or each.isdigit() for each in name.scripts):
         return True
     return bool(_PRIMITIVE.fullmatch(key)) or key in (*OF_A_LINE, *prelude("regression"), *prelude("replicates"))
@@ -75,17 +79,22 @@ def _coefficient_and_regressor(term: Node, environment: Environment) -> tuple[Na
         if is_letter and not _has_index(name) and not environment.definition(name):
             factors.remove(factor)
             regressor = joined("*", *factors) if factors else ONE
+            dummies = "dD" if name.stem in GREEK and not environment.definition(Name("D")) else ""
             is_column = regressor.names and not any(each.stem in ("beta", "y", "Y") for each in regressor.names)
-            return (name, _in_row(regressor)) if not factors or (is_column and not has_estimates(factors)) else None
+            return (
+                (name, _in_row(regressor, dummies))
+                if not factors or (is_column and not has_estimates(factors))
+                else None
+            )
     return None
 
 
-def _in_row(tree: Node) -> Node:
+def _in_row(tree: Node, dummies: str) -> Node:
     """With each column written for row i, however the text wrote it."""
 
     def change(each: Node) -> Node:
         name = each.name
-        if each.kind != "name" or name.accents or not (name.stem in "xXzZ" or _has_index(name)):
+        if each.kind != "name" or name.accents or not (name.stem in (*"xXzZ", *dummies) or _has_index(name)):
             return each
         return named(Name(name.stem.lower() if name.stem in "XZ" else name.stem, (), ("i", *letter(name).scripts)))
 

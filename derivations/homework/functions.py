@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from derivations import kernel
 from derivations.kernel import Named, Term, exp, n, pi, sqrt, symbol
 from derivations.kernel.special import normal_cdf
-from derivations.kernel.terms import SCALAR
+from derivations.kernel.terms import ONE, SCALAR, ZERO
 from derivations.messages import Unreadable
 from derivations.notation.terms import arguments, expit
 from derivations.notation.tree import BLANK, Node, named, node, number
@@ -91,6 +91,8 @@ def applied(read: Elaborator, call: Node) -> Term:
     if own is None and key in ("D", "SSE") and read.scope.setting:  # the squared error of some coefficients
         own = replace(prelude("regression")["D"], name=name)
     if own is None:
+        if key == "phi" and len(values) == 1 and not given and "Phi" in read.setting.keys:
+            return _normal_density(read(values[0]), ZERO, ONE)
         if key == "Phi" and len(values) == 1 and not given:
             return normal_cdf(read(values[0]))
         if (

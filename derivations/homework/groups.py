@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from derivations.kernel import Index, Symbol, Term, column, count, named, total
 from derivations.kernel.terms import ONE
 from derivations.messages import Unreadable
-from derivations.notation.tree import Name, Node
+from derivations.notation.tree import Link, Name, Node
 
 from .settings import Setting
 from .vocabulary import is_index
@@ -17,13 +18,18 @@ class Groups:
 
     def __init__(self, setting: Setting) -> None:
         responses = [name.scripts for name in setting.names if name.stem in "yY" and 1 < len(name.scripts) < 4]
-        if len(earlier := setting.environment.settled.get("subscripts", "")) == 3:  # so ȳᵢⱼ is the mean of a cell
-            responses.append(tuple(earlier))
+        earlier = setting.environment.layout
+        responses += [each.name.scripts for each in earlier if each.name.scripts[2:]]  # so ȳᵢⱼ is the mean of a cell
         width = max(map(len, responses), default=2)
         written = [[each[at] for each in responses if each[at:] and is_index(each[at])] for at in range(width)]
         letters = [(each or [default])[0] for each, default in zip(written, "ijk", strict=False)]
-        limits = {each.text: each.parts[2] for each in setting.nodes if each.kind == "Σ" and each.parts[2].names}
+        has_sizes = any(_is_a_size(name) for name in setting.names)
+        sums = [each for each in (*(() if has_sizes else earlier), *setting.nodes) if each.kind == "Σ"]
+        limits = {each.text: each.parts[2] for each in sums if each.parts[2].names}
         sized = [name for tree in (*limits.values(), *setting.nodes) for name in tree.names if _is_a_size(name)]
+        is_unequal = sized or any(map(_is_a_size, (name for each in earlier for name in each.names)))
+        if not is_unequal and width == 2 and (replicates := _replicates(setting.nodes, limits)):
+            limits.setdefault(letters[1], replicates)
         # Some books write yᵢⱼ for member i of group j.
         self.flipped = width == 2 and any(name.scripts == (letters[1],) for name in sized)
         self.letters = letters[::-1] if self.flipped else letters
@@ -86,10 +92,18 @@ class Groups:
         return named(f"y{numbers}_bar", total(value, *over) / total(ONE, *over)) if averaged else total(value, *over)
 
 
-def subscripts(names: Iterable[Name]) -> str:
-    """Those of a single observation in a layout, such as ijk, if one is among the names."""
-    observed = [name.scripts for name in names if name.stem in "yY" and not name.accents and len(name.scripts) > 1]
-    return max(("".join(each) for each in observed if all(map(is_index, each))), key=len, default="")
+def layout(link: Link) -> tuple[Node, ...]:
+    """A formula's single observations, such as yᵢⱼₖ, and its sums, if it has such an observation."""
+    responses = [each for each in link.walk() if each.name.stem in ("y", "Y") and not each.name.accents]
+    observed = [each for each in responses if each.name.scripts[1:] and all(map(is_index, each.name.scripts))]
+    return (*observed, *(each for each in link.walk() if each.kind == "Σ")) if observed else ()
+
+
+def _replicates(nodes: Iterable[Node], limits: dict[str, Node]) -> Node | None:
+    """The n or the r of nΣ(ȳᵢ − ȳ)², which counts the members of every group."""
+    pairs = (pair for each in nodes if each.kind == "*" for pair in pairwise(each.parts))
+    factors = (a for a, b in pairs if b.kind == "Σ" and b.parts[0].kind != "Σ" and a not in limits.values())
+    return next((each for each in factors if str(each.name) in ("n", "r", "m", "J")), None)
 
 
 def _is_a_size(name: Name) -> bool:

@@ -27,14 +27,13 @@ from .arithmetic import Calculation, calculate, follows_from_values
 from .cautions import has_figures, may_be_particular
 from .claims import Claim
 from .environment import Environment
-from .forms import grid
+from .forms import grid, is_usual
 from .preludes import expression
 from .premises import symbols_in
 from .settings import Setting
-from .slips import repairs
+from .slips import miscopyings, repairs
 from .statements import Statement, statements, terms_of
 from .verdict import Verdict
-from .vocabulary import usual
 
 # Questions with no documented answer. Under the others, a proof of the documented reading is enough.
 _EVEN = frozenset({"model", "intercept", "variance", "loss"})
@@ -90,6 +89,24 @@ def judge(claim: Claim, *, explain: bool = True) -> Finding:
     return found
 
 
+def miscopied(claim: Claim) -> Verdict | None:
+    """The refutation of a step that only a sign, a figure or an inverted quotient keeps from being an identity.
+
+    No meaning that words may have given to its letters accounts for such a step, unless it makes a term vanish.
+    """
+    link, environment = claim.link, claim.environment
+    own = {name for name in Setting([link.left, link.right], environment).names if not is_usual(name, environment)}
+    if link.relation != "=" or not own:
+        return None
+    trusting = replace(claim, unknowns=frozenset(own))
+    found = judge(trusting, explain=False).verdict
+    mends = islice(miscopyings(link.right), MAX_REPAIRS) if found.status == "refuted" else ()
+    for slip, side in mends:
+        if side.bare != link.left.bare and (mended := proof(replace(trusting, link=replace(link, right=side)))):
+            return replace(found, mend=Message("slip", slip=slip, formula=mended.reading))
+    return None
+
+
 def proof(claim: Claim) -> Verdict:
     """The verdict on a claim if it is proved. No time goes on looking for a counterexample."""
     return judge(replace(claim, is_to_be_refuted=False), explain=False).verdict
@@ -141,14 +158,16 @@ def _ill_formed(claim: Claim, error: IllFormed) -> Finding:
 
 def _has_a_misfit(claim: Claim) -> bool:
     """Whether a product that starts with (X′X)⁻¹, which shows which way X lies, cannot be multiplied out."""
-    inverse, environment = expression("(X'X)^{-1}"), claim.environment
-    for product in (each for each in claim.link.walk() if each.kind == "*" and each.parts[0] == inverse):
-        is_known = all(usual(name) in ("X", "y", "beta", "epsilon") for name in product.names)
-        is_plain = all(each.kind in ("name", "'") for each in product.parts[1:]) and not any(
-            environment.definition(name) or name.scripts for name in product.names
-        )
+    environment, model = claim.environment, claim.environment.model
+    blocks = ("X_1", "X_2") if model and model.has_blocks else ()
+    inverses = [expression(f"({each}'{each})^{{-1}}") for each in ("X", *blocks)]
+    known = {"X", "y", "Y", "beta", "epsilon", *blocks, *(each.replace("X", "beta") for each in blocks)}
+    plain = Environment(model=model if blocks else None)
+    for product in (each for each in claim.link.walk() if each.kind == "*" and each.parts[0] in inverses):
+        is_known = all(str(name) in known and not environment.definition(name) for name in product.names)
+        is_plain = all(each.kind in ("name", "'") for each in product.parts[1:])
         link = Link(product, "=", product)
-        if is_known and is_plain and not reading(Claim(link, (link,), Environment())).reading:
+        if is_known and is_plain and not reading(Claim(link, (link,), plain)).reading:
             return True
     return False
 

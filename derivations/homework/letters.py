@@ -12,7 +12,7 @@ from derivations.messages import Message, Unreadable
 from derivations.notation.spellings import function_named
 from derivations.notation.tree import Name
 
-from .vocabulary import is_a_word, is_index, spelling, usual
+from .vocabulary import is_a_word, is_index, is_of_a_submodel, spelling, usual
 from .world import label, moved
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def free(read: Elaborator, name: Name) -> Term | None:
     """A letter with as few dimensions as its place allows."""
     scripts = indices(read, name)
     plain = replace(name, scripts=tuple(each for each in name.scripts if each not in scripts))
-    is_plain = not (name.accents or is_a_word(name) or name.stem in "yY")
+    is_plain = not (name.accents or is_a_word(name) or name.stem in "yY") or is_of_a_submodel(name)
     if name.stem in (*"Eij", *read.scope.bound) or not (is_plain or _may_be_unknown(read, name)):
         return None
     read.cautions += [] if is_plain else [Message("no_meaning", name=str(name))]
@@ -63,6 +63,9 @@ def free(read: Elaborator, name: Name) -> Term | None:
     if spelt == "q" and has_restrictions and not (positions or "q" in read.setting.transposed):
         return count("q")  # the rows of a hypothesis's matrix
     read.free.add(plain)
+    if is_of_a_submodel(name):
+        read.needs.append(symbol(spelt) > 0)
+        return symbol(spelt)
     if len(positions) == 2 and not read.world.groups:
         return read.entry(_matrix(read, replace(plain, stem=plain.stem.upper())), positions)
     is_a_row = usual(name) in read.setting.transposed and not read.world.groups
@@ -76,7 +79,7 @@ def free(read: Elaborator, name: Name) -> Term | None:
         return _positive_root(name, Symbol(spelt, rows) if rows else symbol(f"{spelt}{positions[0]}"))
     if read.scope.matrices and name.stem[0].isupper() and name.stem != "N":
         return Named("W", kernel.diagonal(column("w"))) if spelt == "W" else _matrix(read, plain)
-    is_column = f"{spelling(plain)}_#" in read.setting.keys or spelt in COLUMNS or name.stem in "yY"
+    is_column = f"{spelling(plain)}_#" in read.setting.keys or name.stem in "yY" or _is_a_usual_column(read, spelt)
     if not read.scope.matrices or (is_column and read.scope.row):
         is_column = is_column and bool(read.scope.row or not read.setting.probability)
         return in_row(read, name, column(spelt)) if is_column else _positive_root(name, symbol(spelt))
@@ -90,6 +93,12 @@ def free(read: Elaborator, name: Name) -> Term | None:
     if which == "number":
         return _positive_root(name, symbol(spelt))
     return in_row(read, name, column(spelt)) if is_column and which == "n" else kernel.vector(spelt, side(read, which))
+
+
+def _is_a_usual_column(read: Elaborator, spelt: str) -> bool:
+    """Beside xᵢ, a w with no index is a number, as in wxᵢ + b."""
+    keys = read.setting.keys
+    return spelt in COLUMNS and (read.scope.matrices or "x_#" not in keys or f"{spelt}_bar" in keys)
 
 
 def _may_be_unknown(read: Elaborator, name: Name) -> bool:

@@ -21,10 +21,10 @@ from . import (
     stationarity,
     variables,
 )
-from .cautions import has_data_figures, is_no_claim
+from .cautions import has_data_figures, is_no_claim, is_of_the_data
 from .claims import Claim
 from .environment import Model
-from .judging import Finding, judge, proof
+from .judging import Finding, judge, miscopied, proof
 from .sentences import Step
 from .settings import Setting
 from .verdict import Verdict, weakest
@@ -35,6 +35,7 @@ from .work import LAST_PREMISE, Work
 RULES = (
     declarations.denial,
     declarations.description,
+    declarations.dummy,
     hypotheses.statement,
     hypotheses.law,
     hypotheses.decision_rule,
@@ -43,6 +44,7 @@ RULES = (
     declarations.blocks,
     declarations.observation,
     declarations.model,
+    standard.likelihood,
     stationarity.set_to_zero,
     stationarity.minimiser,
     definitions.unreadable,
@@ -54,6 +56,7 @@ RULES = (
     figures.value,
     standard.estimator,
     standard.ridge,
+    standard.variance_by_likelihood,
     standard.refitted,
     standard.short_regression,
     standard.quantity,
@@ -68,8 +71,8 @@ _LASTING_ANSWERS = ("sigma_hat", "MSE", "divisor", "se")
 
 def mark(work: Work, step: Step) -> Verdict:
     """The verdict on one relation. A declaration changes how the later ones are read."""
-    if observed := groups.subscripts(step.link.names):
-        work.settle("subscripts", observed)
+    if layout := groups.layout(step.link):
+        work.put(layout=layout)
     step = stationarity.at_the_estimates(work, step)
     verdicts = [_by_the_rules(work, part) for part in compounds.parts(work, step) or [step]]
     verdict = weakest(verdicts)
@@ -78,6 +81,7 @@ def mark(work: Work, step: Step) -> Verdict:
         verdict = replace(verdict, reading=", ".join(readings), latex=r",\quad ".join(latex))
     work.has_missed |= verdict.status == "undecided"
     work.last_proved = step.link if verdict else None
+    work.last_sides = replace(step.link, left=step.chain[0].left) if step.link.relation == "=" else None
     if step.link is step.chain[-1]:
         stationarity.note_derivative(work, step)
         figures.carry(work, step, verdict)
@@ -147,9 +151,23 @@ def _checked(work: Work, step: Step) -> Verdict:
         # A side that is right after a wrong one is no second mistake.
         recovered = work.judge(replace(step, link=replace(link, left=step.chain[0].left)))
         found = recovered if recovered.verdict else found
+    if (slip := _miscopied(work, step, found.verdict)) is not None:
+        work.use(link.names)
+        work.wrong_chain = step.chain[0]
+        return slip
     verdict = _concluded(work, step, found)
     work.wrong_chain = step.chain[0] if verdict.status == "refuted" else work.wrong_chain
     return verdict
+
+
+def _miscopied(work: Work, step: Step, verdict: Verdict) -> Verdict | None:
+    """A line that may be right for all we know of its letters is wrong if it miscopies the side before it."""
+    is_open = verdict.status == "undecided" or work.has_missed
+    if verdict or not is_open or step.role not in ("claim", "where") or "joined_by_words" in step.cues:
+        return None
+    link, earlier = step.link, work.last_sides
+    link = replace(link, left=earlier.right) if earlier and earlier.left == link.left else link
+    return miscopied(Claim(link, (*step.chain, link), work.local))
 
 
 def _says_the_same(first: Link, second: Link) -> bool:
@@ -212,6 +230,7 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     link, subject, conventions = step.link, _subject(step), work.local.conventions
     is_at_minimum = "minimum" in step.cues and bool(work.local.stationary)
     is_a_formula = step.role == "iffy" and subject.kind == "name" and Name("n") in link.right.names
+    is_a_formula |= step.role == "where" and link.left.kind == "apply" and bool(work.local.definition(link.left.name))
     if step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula)):
         yield "may_be_a_premise"
     is_reused = usual(subject.name) in _REUSED and not (conventions or _is_of_the_fit(work, step))
@@ -223,6 +242,8 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     if is_worked_out and has_data_figures(link) and not found.is_calculated:  # R² = 150/200 = 0.75, with no data given
         yield "particular_data"
     if "solving" in step.cues and link.right == declarations.ZERO and not found.verdict.mend:
+        yield "may_be_a_premise"
+    if link is step.chain[0] and is_of_the_data(link) and not (conventions or found.verdict.mend):
         yield "may_be_a_premise"
     if is_no_claim(link, step.source):
         yield "sizes_or_blanks"

@@ -17,8 +17,8 @@ from .environment import Model
 from .groups import Groups
 from .letters import SIDES, free, in_row, indices, side
 from .regression import Partitioned
-from .vocabulary import is_index, usual
-from .world import NEW_ERROR, SIGMA, VARIANCE
+from .vocabulary import is_index, is_of_a_submodel, letter, usual
+from .world import NEW_ERROR, SIGMA, VARIANCE, label
 
 if TYPE_CHECKING:
     from .elaboration import Elaborator
@@ -46,6 +46,8 @@ def of_the_model(read: Elaborator, name: Name) -> Term | None:
     response = world.response.name
     if is_plain and (name.stem.lower() == "y" or name.stem in (response, response.upper())):
         return in_row(read, name, world.response)
+    if setting and declared and name.stem in declared.dummies and not name.accents:
+        return in_row(read, name, column(label(letter(name))))
     if key in ("x_(#)", "y_(#)") and read.scope.matrices:
         return _without_a_row(read, name)
     if key in ("y_hat", "y_hat_#"):
@@ -149,7 +151,8 @@ def _constant(read: Elaborator, name: Name, key: str) -> Term | None:
     if (key == "p" and not is_number) or (key == "k" and setting.k_counts):
         counted = read.choices.meaning(key, ("predictors", "coefficients"))
         value = world.regression.predictors if counted == "predictors" else world.regression.size
-        read.needs += [n >= world.regression.size] if setting.keys <= {"n", "sigma", key} else []
+        has_no_fit = setting.keys <= {"n", "sigma", key} or any(map(is_of_a_submodel, setting.names))
+        read.needs += [n >= world.regression.size] if has_no_fit else []
         read.notes += [Message(f"counts_{counted}", letter=key)] if key == "k" or counted != "predictors" else []
         return value if isinstance(value, Symbol) and key == "p" else Named(key, value)
     if key in ("p_1", "p_2", "k_1", "k_2") and setting.blocks and isinstance(world.regression, Partitioned):

@@ -119,6 +119,8 @@ def _own(read: Elaborator, name: Name) -> Term | None:
     if read.scope.setting is None and not is_of_the_fit:
         return None
     earlier = read.scope.definitions.get(key)
+    if earlier and earlier.parameters and is_of_the_fit:  # β̂ is not β̂(k)
+        return None
     is_stale = earlier and earlier.passage < read.environment.passage and len(key) == 1 and read.scope.matrices
     if is_stale and read.choices.shape(f"earlier {key}", ("defined", "free")) == "free":
         return None

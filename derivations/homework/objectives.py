@@ -20,7 +20,7 @@ from .vocabulary import usual
 _NORMAL = r"-n \log(\sigma^2)/2 - (\sum \epsilon_i^2)/(2 \sigma^2)"
 _BERNOULLI, _POISSON = r"\sum (y_i \log(m) + (1 - y_i) \log(1 - m))", r"\sum (y_i \log(m) - m)"
 _MEANS = ("p", "pi", "mu", "lambda", "theta")
-_MULTIPLES = ("1", "(-1)", "(-2)", "(1/n)", "(-1/n)")
+MULTIPLES = ("1", "(-1)", "(-2)", "(1/n)", "(-1/n)")
 
 
 def misstated(body: Node, said: Container[str], environment: Environment) -> Message | None:
@@ -35,6 +35,15 @@ def misstated(body: Node, said: Container[str], environment: Environment) -> Mes
     body = body if "log-likelihood" in said else node("call", body, text="log")
     is_wrong = _is_not_normal(body, setting) or _is_not_bernoulli_or_poisson(body, setting)
     return Message("not_the_likelihood") if is_wrong else None
+
+
+def log_likelihood(environment: Environment) -> Node | None:
+    """That of a logistic model, if the text has said what each row's probability is."""
+    for each in environment.definitions.values():
+        is_curved = any(is_exponential(part) or part.calls("exp", "expit") for part in each.body.walk())
+        if each.name.stem in ("p", "pi") and each.name.scripts == ("i",) and is_curved:
+            return filled(_BERNOULLI, m=named(each.name))
+    return None
 
 
 def _is_not_the_squared_error(body: Node, setting: Setting) -> bool:
@@ -53,7 +62,7 @@ def _is_not_normal(body: Node, setting: Setting) -> bool:
     if not any(each.calls("log") for each in body.walk()):
         return False
     model = forms.model_of_loss(body, environment) or environment.model or Model()
-    usual_ones = (expression(f"{each} ({_NORMAL})") for each in _MULTIPLES)
+    usual_ones = (expression(f"{each} ({_NORMAL})") for each in MULTIPLES)
     return _differs(body, usual_ones, expression(r"\sigma^2"), replace(environment, model=model))
 
 
@@ -63,11 +72,11 @@ def _is_not_bernoulli_or_poisson(body: Node, setting: Setting) -> bool:
     is_plain = all(name.stem in (*"xXyYe", "alpha", "beta", "eta", *_MEANS) for name in setting.names)
     has_every_row = any(each.kind in ("Σ", "Π") for each in body.walk())
     is_coded = any(name.stem in "yY" for each in exponents for name in each.names)
-    if setting.environment.settled.get("family") != "usual" or not (is_plain and has_every_row) or is_coded:
+    if setting.environment.family != "binary or counts" or not (is_plain and has_every_row) or is_coded:
         return False
     means = [named(name) for name in body.names if name.stem in _MEANS]
     parameters = [*(named(name) for name in setting.names if usual(name).startswith("beta")), *means]
-    usual_ones = (filled(f"{each} a", a=a) for each, a in product(_MULTIPLES, _likelihoods(means, exponents)))
+    usual_ones = (filled(f"{each} a", a=a) for each, a in product(MULTIPLES, _likelihoods(means, exponents)))
     return bool(parameters and (means or exponents)) and _differs(body, usual_ones, parameters[0], setting.environment)
 
 

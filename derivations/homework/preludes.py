@@ -89,6 +89,7 @@ _SOURCES = {
         F = MSR/MSE if SSE > 0
         R^2 = SSR/SST if SST > 0
         \hat y_{ij} = \bar y_{i.}
+        \hat\mu_i = \bar y_{i.}
         e_{ij} = y_{ij} - \bar y_{i.}
         s_i^2 = \sum_j (y_{ij} - \bar y_{i.})^2/(n_i - 1)
     """,

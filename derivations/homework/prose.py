@@ -30,7 +30,8 @@ _UNDERSTOOD = frozenset(
 )
 _CONFIRMED = {"Cook": "D", "ones": "J", "studentised": "r_#"}  # names that have their usual meaning after these
 _AFTER_ITS_PARAGRAPH = {"paragraph": "section", "opening": "text"}
-_CENTRED = tuple(Link(named(Name(column, ("bar",))), "=", number(0)) for column in "xy")
+_MEANS = [Name("y", ("bar",)), *(Name("x", ("bar",), scripts) for scripts in ((), ("1",), ("2",), ("3",), ("4",)))]
+_CENTRED = tuple(Link(named(each), "=", number(0)) for each in _MEANS)
 
 
 def begin(work: Work, sentence: Sentence) -> None:
@@ -55,6 +56,8 @@ def begin(work: Work, sentence: Sentence) -> None:
     is_wls = "weighted" in sentence.cues and "comparison" not in sentence.cues and not has_own_weights
     if ("weighted loss" in sentence.cues or is_wls) and not sentence.losses:
         stationarity.weighted(work)
+    if not sentence.cues.isdisjoint(stationarity.CUES):
+        stationarity.adopt_the_last(work)
     if "normal equations" in sentence.cues:
         stationarity.normal_equations(work)
 
@@ -106,6 +109,7 @@ def _doubts(work: Work, sentence: Sentence) -> None:
     if "suppose" in said and said <= {"suppose", "minimum", "comparison"}:
         doubts.add("data")
     doubts -= {"data"} if sentence.has_premise or ("binary" in said and work.local.always) else set()
+    doubts -= {"mean"} if work.local.mean else set()
     doubts -= {"variance"} if work.local.variance or "usual variance" in said else set()
     has_two_fits = any(is_a_labelled_estimate(each.name) for each in work.local.definitions.values())
     doubts -= {"terms"} if has_two_fits or (work.local.model and work.local.model.omitted) else set()
@@ -113,20 +117,19 @@ def _doubts(work: Work, sentence: Sentence) -> None:
     doubts -= {"fit"} if _is_the_same_fit(work, said) else set()
     is_plain = "comparison" not in said
     is_the_subject = work.reach.get("fit") in ("paragraph", "heading", "opening")
-    if (
-        "least squares" in said
-        and is_plain
-        and "fit" not in doubts
-        and "fit" in work.local.doubts
-        and not is_the_subject
-    ):
+    is_back = "least squares" in said and is_plain and "fit" not in doubts and "fit" in work.local.doubts
+    if is_back and not is_the_subject:
         work.change(least_squares)
         work.reach.clear()
+    elif is_back and work.local.family != "binary or counts":  # enough for a proof, in this sentence
+        work.put(doubts=work.local.doubts - {"fit"} | {"data"}, lasting=False)
     if "usual variance" in said and is_plain:
         work.clear("variance")
     if "fit" in doubts - work.local.doubts:
         work.put(passage=work.local.passage + 1)
     work.add(doubts=doubts, doubtful=_CENTRED if "centred" in said else ())
+    if "all centred" in said and "conditional" not in said:
+        work.add(premises=_centred(work))
     for doubt in doubts:
         is_firm = (
             "suppose" in said or (not work.has_checked and is_plain) or work.reach.get(doubt) in ("text", "heading")
@@ -138,6 +141,12 @@ def _doubts(work: Work, sentence: Sentence) -> None:
             if is_firm
             else "paragraph"
         )
+
+
+def _centred(work: Work) -> tuple[Link, ...]:
+    """That the response and each predictor have mean zero."""
+    count = (work.local.model.predictors if work.local.model else None) or work.local.predictors or 1
+    return _CENTRED[:2] if count == 1 else (_CENTRED[0], *_CENTRED[2 : count + 2])
 
 
 def _is_the_same_fit(work: Work, said: frozenset[str]) -> bool:
@@ -165,13 +174,13 @@ def _topics(work: Work, sentence: Sentence) -> None:
     if len(estimators := said & {"likelihood", "unbiased"}) == 1:
         work.settle("sigma_hat", "other" if "likelihood" in estimators else "usual")
     if "normal" in said or "not normal" in said:
-        work.settle("law", "other" if "not normal" in said else "")
-        work.put(normal=work.local.normal and "not normal" not in said)
+        is_denied = "not normal" in said
+        work.put(family="not normal" if is_denied else "", normal=work.local.normal and not is_denied)
     if {"unbiased", "requires"} <= said:
         for each in [each for each in work.local.definitions.values() if is_a_labelled_estimate(each.name)][-1:]:
             definitions.take_as_unbiased(work, each, said)
     if "binary or counts" in said:
-        work.settle("family", "usual")
+        work.put(family="binary or counts")
     if "true value" in said:
         work.settle("fitted", "apart", lasting=False)
     if "null" in said and "null hypothesis" not in said:
@@ -213,6 +222,8 @@ def _mentions(work: Work, sentence: Sentence) -> None:
         is_capital = name.stem[0].isupper() and not name.scripts[1:]
         known = set(said & {"symmetric", "definite", "idempotent", "constant", "independent"} if is_capital else ())
         known -= {"independent"} if "constant" in known else set()
+        if usual(name) == "n_#":  # the size of a group, which says nothing of n
+            continue
         omitted = [letter(each) for term in (environment.model or Model()).omitted for each in term.names]
         if environment.definition(name) or forms.is_usual(name, environment) or letter(name) in omitted:
             is_error = usual(name) in ("e", "e_#") and not name.accents and "error" in said and "residual" not in said
@@ -220,7 +231,7 @@ def _mentions(work: Work, sentence: Sentence) -> None:
             work.add(unclear=["e"] if is_described and is_error and not is_declared else [])
             work.add(properties=[(key, each) for each in known & {"independent"}])
             continue
-        known |= said & {"arbitrary"}
+        known |= said & ({"arbitrary", "diagonal"} if name == Name("W") else {"arbitrary"})
         work.add(properties=[(key, each) for each in known], unclear=[] if known else [spelling(letter(name))])
         if "idempotent" in known:
             work.add(premises=[Link(node("*", named(name), named(name)), "=", named(name))])

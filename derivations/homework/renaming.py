@@ -43,6 +43,7 @@ def as_usual(links: Sequence[Link], trees: Sequence[Node]) -> Callable[[Node], N
     letters = _other_letters(links, nodes)
     rows_are_n = any(each.kind in OVER_AN_INDEX and each.text == "n" for each in nodes)
     rows_are_n &= not any("i" in each.name.scripts and each.name.stem in "xXyY" for each in nodes)
+    is_k_a_penalty = any(each.kind == "*" and each.parts == (named("k"), named("I")) for each in nodes)
     spreads = {Name("sigma", (), (column,)) for column in "xy"}  # beside r they are the sample's, unless defined
     is_defined = any(spreads.intersection(link.left.names) for link in links)
     spreads = spreads if not is_defined and any(usual(each.name) == "r" for each in nodes) else set()
@@ -53,6 +54,8 @@ def as_usual(links: Sequence[Link], trees: Sequence[Node]) -> Callable[[Node], N
             return each.with_part(0, named("e")) if letters.get("e") else each
         if name.stem in letters and (letters[name.stem] not in ("p", "H") or not name.scripts):
             name = replace(name, stem=letters[name.stem])
+        if is_k_a_penalty and name.scripts == ("k",):
+            name = replace(name, scripts=("ridge",))
         if rows_are_n and name.stem not in ("I", "1", "J"):
             name = replace(name, scripts=tuple("i" if script == "n" else script for script in name.scripts))
         is_over_n = rows_are_n and each.kind in OVER_AN_INDEX and each.text == "n"

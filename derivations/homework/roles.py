@@ -72,9 +72,16 @@ def give_roles(formulas: Sequence[Formula], said: frozenset[str]) -> None:
         reaches_back |= cues.follows(following.after)
         reaches_back &= "joined" in each.cues and each.role == "claim" and "so" not in each.cues
         each.role = following.role if reaches_back else each.role
-    if not any(each.role in ("claim", "listed") for each in formulas):
-        for each in formulas:
+    claims = [at for at, each in enumerate(formulas) if each.role in ("claim", "listed")]
+    last = formulas[claims[-1] + 1 :] if claims else formulas
+    if not claims or (last and _starts_a_clause(last[0])):
+        for each in last:
             each.role = _WITH_NO_CONCLUSION.get(each.role, each.role)
+
+
+def _starts_a_clause(formula: Formula) -> bool:
+    """Whether a condition is for what comes after it, as in "A, and if B this is least squares"."""
+    return formula.role == "if" and "new clause" in formula.cues and len(formula.after.split()) > 2
 
 
 def _adds_a_result(formula: Formula) -> bool:

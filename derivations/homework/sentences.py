@@ -16,14 +16,14 @@ from derivations.notation.clauses import clauses, has_relation
 from derivations.notation.cursor import Lexicon
 from derivations.notation.spellings import CLOSERS, RELATIONS
 from derivations.notation.tokens import Token, cut, outermost, spelt
-from derivations.notation.tree import BLANK, Link, Name, Node, named
+from derivations.notation.tree import BLANK, Link, Name, Node, named, node
 
-from . import cues, renaming, verbs
+from . import cues, intervals, renaming, verbs
 from .assertions import Assertion, Listener
 from .roles import Formula, Role, give_roles, turn
 from .vocabulary import split
 
-_NEVER_FUNCTIONS = frozenset(map(Name, "nXHI"))
+_NEVER_FUNCTIONS = frozenset(map(Name, "nXH"))
 
 
 @dataclass(frozen=True)
@@ -90,12 +90,15 @@ class _Reader:
         self.last: Formula | None = None  # what a formula that starts with a relation carries on from
         self.last_display: Formula | None = None
         self.has_words = False  # since the last formula
+        self.remarks = 0  # the brackets that words have opened
+        self.interval = BLANK  # the last a ± b
         self.subject = BLANK  # the name that the text last spoke of
         self.primed: set[Name] = set()
         self.listener, self.line = Listener(), 1
 
     def words(self, words: str) -> None:
         self.text.has_prose |= cues.is_words(words)
+        self.remarks = max(self.remarks + words.count("(") - words.count(")"), 0)
         relations = [item for item in self.items if isinstance(item, Formula) and item.links]
         if relations[1:] and cues.NEXT_CASE.match(words) and "conditional" in cues.within(str(self.items[0])):
             self.end_sentence()
@@ -107,14 +110,15 @@ class _Reader:
         self.items.append(rest)
 
     def prose(self, passage: Passage) -> None:
-        self.has_words |= any(map(str.isalpha, re.sub(r"\(.*?\)|#.*", "", passage.text)))  # beyond a remark
+        beyond_remarks = re.sub(r"\(.*?(\)|$)|#.*", "", "(" + passage.text if self.remarks else passage.text)
+        self.has_words |= any(map(str.isalpha, beyond_remarks))
         self.words(passage.text)
 
     def formula(self, passage: Passage) -> None:
         """After words, a display may take up the last display again, but "the determinant is > 0" takes up nothing."""
         if self.has_words:
             self.last = self.last_display if passage.display else None
-        starts_row = True
+        starts_row, outer = True, self.remarks
         parts = clauses(passage.text, passage.line)
         for tokens in (each for each in parts if not isinstance(each, str)):
             defined = chains.function_defined(tokens, Lexicon(split, self.functions))
@@ -127,8 +131,13 @@ class _Reader:
             self.items.append(found := self._read(clause, passage))
             first = found.links[0].left if found.links else found.expression
             self.subject = first if first.kind == "name" and not found.earlier else self.subject
-            self.last = found if found.links or starts_row else self.last  # any other is a remark
-            starts_row = self.has_words = False
+            is_a_remark = self.remarks > 0 and not (passage.display and self.remarks == outer)
+            if not is_a_remark:
+                self.last = found if found.links or starts_row else self.last
+                self.has_words = False
+            starts_row = False
+            sides = [found.expression, *(side for link in found.links for side in (link.left, link.right))]
+            self.interval = next((each for each in reversed(sides) if intervals.has_both_signs(each)), self.interval)
         self.last_display = self.last if passage.display else self.last_display
 
     def _read(self, tokens: list[Token], passage: Passage) -> Formula:
@@ -145,6 +154,9 @@ class _Reader:
             found.earlier, found.is_resumed = (*self.last.earlier, *self.last.links), self.has_words
             earlier = self.last.links[-1].right if self.last.links else self.last.expression
         found.links = renaming.with_labels(chains.links(tokens, lexicon, earlier), self.primed)
+        if ends := intervals.ends(found.links):
+            found.expression = intervals.centred(*ends)
+            found.links = intervals.claimed(found.links, found.expression, self.interval)
         return found
 
     def _joined_by_words(self, found: Formula, lexicon: Lexicon) -> list[Link]:
@@ -169,7 +181,7 @@ class _Reader:
 
     def end_paragraph(self) -> None:
         self.end_sentence()
-        self.starts_paragraph, self.is_heading = True, False
+        self.starts_paragraph, self.is_heading, self.remarks = True, False, 0
 
     def end_sentence(self) -> None:
         items, self.items = self.items, []
@@ -188,8 +200,9 @@ class _Reader:
         for each in (each for each in relations if "adjusted" in each.cues):
             each.links[0] = renaming.adjusted(each.links[0])
         give_roles(relations, said)
-        said -= {"conditional"} if any(each.role in ("if", "null") for each in relations) else set()
-        said |= {"null hypothesis"} if any(each.role == "null" for each in relations) else set()
+        roles = {each.role for each in relations}
+        said -= {"conditional"} if roles & {"if", "null"} or {"claim", "iffy"} <= roles else set()
+        said |= {"null hypothesis"} if "null" in roles else set()
         lone = [each for each in formulas if each.expression.kind == "name"]
         sentence = Sentence(
             said,
@@ -247,6 +260,11 @@ def _join_by_words(items: Sequence[str | Formula]) -> None:
     for name, part, response, predictor in cues.regressions(outline):
         own, columns = formulas[name], (formulas[response].expression, formulas[predictor].expression)
         own.links += verbs.of_a_regression(own.expression, part, *columns, own.tokens[0].line)
+        own.is_worded = bool(own.links)
+    for name, mean, variance in cues.moments(outline):
+        own = formulas[variance]
+        law = node("law", formulas[mean].expression, own.expression, text="any")
+        own.links += verbs.with_moments(formulas[name].expression, law, own.tokens[0].line)
         own.is_worded = bool(own.links)
     for first, second, is_denied in cues.independent(outline):
         later = formulas[second]

@@ -35,6 +35,8 @@ class Setting:
         self.names = [each.name for each in self.nodes if each.kind in ("name", "apply") and each.name.stem]
         self.matrix_letters = frozenset(_used_as_matrices(self.nodes))
         aside = self.matrix_letters | ({Name("r")} if Name("R") in self.matrix_letters else set())
+        if 0 < sum(map(is_exponential, self.nodes)) == self.nodes.count(named("e")):
+            aside |= {Name("e")}
         self.keys = frozenset(usual(name) for name in self.names if name not in aside)
 
     def calls(self, *functions: str) -> bool:
@@ -55,12 +57,15 @@ class Setting:
 
     @cached_property
     def u_is_the_error(self) -> bool:
-        has_u = any(name.stem == "u" and not name.accents for name in self.names)
+        marks = {name.accents for name in self.names if name.stem == "u"}
         products = ({part.name.stem for part in each.operands("*")} for each in self.nodes if each.kind == "*")
         model = self.environment.model or Model()
         is_regressor = any(name.stem == "u" for each in model.regressors or () for name in each.names)
         is_regressor = is_regressor or (not self.environment.has_model and {"beta", "u"} in products)
-        return has_u and not is_regressor and any(key.startswith("beta") for key in self.keys)
+        could_be_random = any(name.stem in (*"yYeb", "epsilon") or usual(name) in FITTED for name in self.names)
+        has_its_variance = "sigma" in self.keys and self.calls(*MOMENTS) and not could_be_random
+        is_in_a_model = ("hat",) in marks or has_its_variance or any(key.startswith("beta") for key in self.keys)
+        return not marks.isdisjoint({(), ("bar",)}) and is_in_a_model and not is_regressor
 
     @cached_property
     def plain_variables(self) -> bool:
@@ -68,7 +73,7 @@ class Setting:
         capitals = [name for name in self.names if _VARIABLE.fullmatch(str(name))]
         others = {usual(name) for name in self.names if name not in capitals}
         of_regression = others & {*OF_A_FIT, *"xyn", "ONES"} or any(
-            re.search("#|beta|epsilon|_bar|SS", k) for k in others
+            re.search("#|beta|epsilon|_bar|SS|^x_|y_hat", k) for k in others
         )
         about_y = Name("Y") in capitals and (self.environment.model is not None or "sigma" in others)
         is_matrix = any(each.kind == "'" for each in self.nodes) or not self.keys.isdisjoint("HI")
@@ -81,11 +86,13 @@ class Setting:
             {"SSTR", "SSTRT", "MSTR", "SSB", "SSW", "MSB", "MSW", "SSTREAT", "SSTREATMENT", "SSTREATMENTS"}
         )
         by_topic = self.environment.settled.get("topic") == "groups" and not self.about_predictors
-        return named_so or by_topic or any(_OF_GROUPS.fullmatch(key) for key in self.keys)
+        has_two_samples = {"n_1", "n_2", "y_bar_1", "y_bar_2"} <= self.keys
+        return named_so or by_topic or has_two_samples or any(_OF_GROUPS.fullmatch(key) for key in self.keys)
 
     @property
     def about_predictors(self) -> bool:
-        return any(key in OF_A_LINE or key in ("X", "H") or key.startswith("beta") for key in self.keys)
+        sizes = {usual(each.parts[2].name) for each in self.environment.layout if each.kind == "Σ"}
+        return any(key in OF_A_LINE or key in ("X", "H") or key.startswith("beta") for key in self.keys - sizes)
 
     @cached_property
     def chances(self) -> bool:
@@ -162,6 +169,9 @@ class Setting:
             return "X" not in self.transposed
         is_general = (model is not None and model.regressors is None) or any(each.kind == "'" for each in self.nodes)
         if self.keys == {"beta_hat"} and any(not each.names and _is_a_figure(each) for each in self.trees):
+            return True
+        declared = (tree for each in self.environment.definitions.values() for tree in each.body.walk())
+        if not is_general and "X" not in self.keys and any(map(_has_a_scalar_beta, (*self.nodes, *declared))):
             return True
         beside_a_line = not self.keys.isdisjoint({*OF_A_LINE, *FIRST_TWO, "alpha"})
         return beside_a_line and not (is_general and not self.keys.isdisjoint({"x_#", "x_0", "x"}))
@@ -262,7 +272,8 @@ class Setting:
         beside_a_fit = not self.keys.isdisjoint(OF_A_FIT) and not self.calls("inv") and "I" not in self.keys
         beside_a_fit = beside_a_fit or (self.calls("rank") and "X" in self.keys)
         in_degrees = any(each.kind == "+" and {"n", "k"} <= set(map(usual, each.names)) for each in self.nodes)
-        return in_a_limit or ("k" in self.keys and (beside_a_fit or in_degrees))
+        is_a_size = any(name.stem == "I" and name.scripts == ("k+1",) for name in self.names)
+        return in_a_limit or ("k" in self.keys and (beside_a_fit or in_degrees or is_a_size))
 
     def model(self, choose: Callable[[str, Sequence[str]], str]) -> Model:
         """The model that its fit belongs to: the one declared, unless it names what that model cannot have."""
@@ -322,9 +333,20 @@ def _used_as_matrices(nodes: Iterable[Node]) -> Iterator[Name]:
             pairs = pairwise(each.parts)
             operands = tuple(a for a, b in pairs if usual(b.name) in ("X", "beta", "beta_hat") or b.name == Name("R"))
             operands += tuple(b for a, b in pairwise(each.parts) if a.name == Name("Q"))
+            inverses = [(a.parts[0], b) for a, b in pairwise(each.parts) if a.parts[1:] == (node("-", number(1)),)]
+            operands += tuple(a for a, b in inverses if usual(b.name) in ("X", "y", "epsilon"))
             primed = [a for a, b in pairwise(each.parts) if b.kind == "'" and b.parts[0].name.stem.isupper()]
             operands += tuple(a.parts[0] for a in primed if a.kind == "^" and a.parts[1].kind == "-")
         yield from (part.name for part in operands if part.kind == "name" and str(part.name) in list("DFKLQRST"))
+
+
+def _has_a_scalar_beta(tree: Node) -> bool:
+    """Whether β stands where no vector could, as in β², α/β or y − β."""
+    beta = named("beta")
+    is_in_place = (tree.kind == "^" and tree.parts[0] == beta) or (tree.kind == "/" and tree.parts[1] == beta)
+    is_beside_y = tree.kind == "+" and tree.parts == (named("y"), node("-", beta))
+    is_beside_y |= tree.kind == "+" and tree.parts[0] == named("alpha") and tree.parts[1].operands("*")[0] == beta
+    return (is_in_place or is_beside_y) and not any(name.bold for name in tree.names)
 
 
 def _is_a_figure(tree: Node) -> bool:
@@ -344,6 +366,9 @@ def counted(letter: str, links: Sequence[Link]) -> tuple[set[str], list[str]]:
         [(rows, less, minus_one), (rows, minus_one, less), (count, one), (one, count)], "predictors"
     )
     degrees |= dict.fromkeys([(rows, less), (count, minus_one)] if letter == "k" else [], "coefficients")
+    squares = [node("^", named(each), number(2)) for each in ("s", Name("sigma", ("hat",)))]
+    is_of_cook = any(usual(link.left.name) == "D_#" for link in links)
+    cooks = [replace(node("*", count, each), text="beside") for each in (*squares, named("MSE")) if is_of_cook]
     by_sums, by_degrees = set(), []
     for link in links:
         for each in link.walk():
@@ -354,6 +379,8 @@ def counted(letter: str, links: Sequence[Link]) -> tuple[set[str], list[str]]:
                 by_sums.add("coefficients" if each.name.scripts == (letter,) else "predictors")
             elif each.kind == "+" and each.parts in degrees:
                 by_degrees.append(degrees[each.parts])
+            elif each.kind == "/" and each.parts[1].bare in cooks:
+                by_degrees.append("coefficients")
             elif letter == "k" and each.kind == "/" and each.parts[1].bare == count:
                 by_degrees.append("predictors")
     return by_sums, by_degrees

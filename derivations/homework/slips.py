@@ -146,6 +146,26 @@ def _of_a_side(side: Node, general: bool) -> Iterator[Repair]:
             yield from ((_both(BRACKETS, last), thrice) for last, thrice in _anywhere(twice, degrees))
 
 
+def _figures(tree: Node) -> Iterator[Repair]:
+    if tree.kind == "number" and tree.text in ("1", "2"):
+        right = 3 - int(tree.text)
+        yield Message("slip_instead", written=tree.text, right=str(right)), number(right)
+
+
+def _turned(tree: Node) -> Iterator[Repair]:
+    if tree.kind == "()" and tree.bare.kind == "+":
+        yield SIGN, node("()", node("-", tree), text="(")
+
+
+def miscopyings(side: Node) -> Iterator[Repair]:
+    """The repairs that no other meaning of a name could call for, as x² = x is right for a dummy."""
+    for repair in (_signs, _ratios, _turned):
+        yield from _anywhere(side, repair)
+    yield from (each for each in _anywhere(side, _factors) if each[0].values.get("factor") == "2")
+    for at, term in enumerate(side.parts if side.kind == "+" else ()):
+        yield from ((slip, side.with_part(at, new)) for slip, new in _figures(term))
+
+
 def repairs(link: Link, *, general: bool) -> Iterator[tuple[Message, Link]]:
     """Each slip that could have given a link, with the link as it would have been. `general` is for any p."""
     if link.relation == "~":

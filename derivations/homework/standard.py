@@ -14,6 +14,7 @@ from .environment import Definition, Environment
 from .judging import Finding, judge, proof
 from .preludes import definition_of, expression, filled, of_a_line
 from .sentences import Step
+from .settings import Setting
 from .verdict import Verdict
 from .vocabulary import is_a_labelled_estimate, letter, usual
 from .work import Work
@@ -60,8 +61,9 @@ def estimator(work: Work, step: Step) -> Finding | None:
 
 def _usual_estimates(kind: str, written: Node, environment: Environment) -> Iterator[Node]:
     """Those with the one letter that a formula has beside X and y. A declared covariance matrix leaves one."""
-    letters = {letter(name) for name in written.names if usual(name) not in ("X", "y", "I", "n", "sigma")}
-    if len(letters) != 1 or not {"X", "y"} <= set(map(usual, written.names)):
+    names = Setting([written], environment).names
+    letters = {letter(name) for name in names if usual(name) not in ("X", "y", "I", "n", "sigma")}
+    if len(letters) != 1 or not {"X", "y"} <= set(map(usual, names)):
         return
     own, formulas = named(letters.pop()), _ESTIMATES.get(kind, [])
     if kind == "weighted" and environment.variance and own in environment.variance.operands("*"):
@@ -85,6 +87,20 @@ def ridge(work: Work, step: Step) -> None:
             work.define(Definition(name, filled("a^{-1}X'y", a=penalised[0])))
 
 
+def likelihood(work: Work, step: Step) -> Finding | None:
+    """An ℓ that is differentiated with no definition is the model's log-likelihood, unless the sign shows a loss."""
+    derivative, body = step.link.left.bare, objectives.log_likelihood(work.local)
+    name = derivative.parts[0].bare.name if derivative.kind == "diff" else Name("")
+    if name not in (Name("ell"), Name("l")) or work.local.definition(name) or not body or not step.link.right.names:
+        return None
+    meanings = [Definition(name, filled(f"{each} a", a=body), is_new=True) for each in objectives.MULTIPLES]
+    own, *others = (judge(Claim(step.link, step.chain, work.local.defining(each))) for each in meanings)
+    if not own.verdict and any(each.verdict for each in others):
+        return None
+    work.define(meanings[0])
+    return own
+
+
 def quantity(work: Work, step: Step) -> Finding | None:
     """The hat matrix is P = …: the name has that meaning, whatever it usually has."""
     kind = next((each for each in _NAMED if each in step.cues), None)
@@ -96,6 +112,15 @@ def quantity(work: Work, step: Step) -> Finding | None:
     is_plain = kind not in _LOOSELY_NAMED and all(forms.is_usual(name, work.local) for name in step.link.right.names)
     meanings = [replace(found, body=expression(text)) for text in _NAMED[kind]]
     return defined_as_one_of(work, step, meanings, may_refute=is_plain)
+
+
+def variance_by_likelihood(work: Work, step: Step) -> Finding | None:
+    """σ̃², where words speak of the likelihood."""
+    found = definition_of(step.link.left, step.link.right)
+    is_named = found and found.name == Name("sigma", ("tilde",)) and "likelihood" in step.cues
+    if not (found and is_named and could_define(step, work.local)):
+        return None
+    return defined_as_one_of(work, step, [replace(found, body=expression("SSE/n"))], may_refute=False)
 
 
 def refitted(work: Work, step: Step) -> Finding | None:
@@ -122,7 +147,7 @@ def _transformed(stem: str, environment: Environment) -> Name | None:
 def short_regression(work: Work, step: Step) -> Finding | None:
     """Where fewer terms are fitted than the model has, the estimate of the first is that of a fit to it alone."""
     name, environment = step.link.left.name, work.local
-    is_the_first = name.stem in ("beta", "b") and name.accents and name.scripts == ("1",)
+    is_the_first = (name.stem == "b" or (name.stem == "beta" and name.accents)) and name.scripts == ("1",)
     model = environment.model
     if not ("terms" in environment.doubts and is_the_first and model and could_define(step, environment)):
         return None

@@ -33,7 +33,7 @@ from .forms import is_usual
 from .premises import bearing, for_all_coefficients, given_columns, symbols_in
 from .readings import Choices, readings
 from .settings import MOMENTS, Setting
-from .vocabulary import spelling, usual
+from .vocabulary import letter, spelling, usual
 
 Assertion: TypeAlias = Relation | Law | Independent
 _DOUBTED = {  # the parts of the model that each doubt is about
@@ -155,6 +155,9 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
     cautions += [Message("unread_premise", line=each.line) for each in (*unread, *also_unread)]
     cautions += [*about_names(Setting([link.left, link.right], environment), free), *about_weights(own, free, has_fit)]
 
+    unknowns = {str(each) for name in claim.unknowns for each in (name, letter(name))}
+    cautions = [each for each in cautions if each.values.get("name") not in unknowns]
+
     is_strict = link.relation in ("<", ">", "!=") and not environment.conventions
     needs = [*read.needs, *(read.world.regression.fit_needs if is_strict and own.of_a_line else ())]
     relations = [*premises.values(), *doubtful.values(), *needs]
@@ -193,7 +196,7 @@ def _doubt(read: Elaborator, link: Link) -> Message | None:
     if others := sorted(used & read.environment.other_meanings):
         names = [str(name) for name in read.setting.names if usual(name) in others]
         return Message("other_meaning", name=(names or others)[0])
-    if link.relation in OF_LAWS and read.environment.settled.get("law") == "other" and not read.environment.normal:
+    if link.relation in OF_LAWS and read.environment.family == "not normal" and not read.environment.normal:
         return Message("not_normal")
     # With nothing random, Var(az) = a Var(z) would be proved as 0 = 0.
     is_empty = read.moments and not any(read.moments) and all(map(_has_a_moment, (link.left, link.right)))

@@ -23,6 +23,7 @@ from .work import Work
 from .world import hatted
 
 ZERO = number(0)
+CUES = frozenset({"normal equations", "set to zero"})
 _SQUARED_ERROR = node("*", node("'", named("epsilon")), named("epsilon"))
 
 
@@ -73,20 +74,32 @@ def solution(work: Work, step: Step) -> Finding | None:
     """π̂ = y/n, after a derivative by π, says where that derivative is zero. Any other estimates are put in too."""
     link, environment = step.link, work.local
     derivative = work.derivatives.get(replace(link.left.name, accents=()))
-    is_new = not (environment.definition(link.left.name) or forms.is_usual(link.left.name, environment))
     is_an_estimate = link.left.kind == "name" and link.left.name.accents == ("hat",) and link.right.names
-    if not (derivative and is_new and is_an_estimate and link is step.chain[0] and link.relation == "="):
+    is_first = link is step.chain[0] and link.relation == "=" and not environment.definition(link.left.name)
+    if not (derivative and is_an_estimate and is_first):
+        return None
+    if forms.is_usual(link.left.name, environment) and _has_its_estimate(work, step, derivative):
         return None
     meaning = Definition(link.left.name, link.right, is_new=True)
     defined = environment.defining(meaning)
     known = [name for name in work.derivatives if defined.definition(hatted(name))]
-    there = Link(node("at", derivative, *(node("=", named(name), named(hatted(name))) for name in known)), "=", ZERO)
+    values = {name: link.right if hatted(name) == meaning.name else named(hatted(name)) for name in known}
+    there = Link(node("at", derivative, *(node("=", named(name), value) for name, value in values.items())), "=", ZERO)
     found = judge(Claim(there, (there,), replace(defined, stationary=(), conventions=True)), explain=False)
     if not found.verdict and (found.verdict.status != "refuted" or "unbiased" in step.cues or step.role != "claim"):
         return None
+    if forms.is_usual(meaning.name, environment):  # the equation that it solves has no more to say
+        work.put(stationary=())
     work.define(meaning)
     work.use(derivative.names)
     return found
+
+
+def _has_its_estimate(work: Work, step: Step, derivative: Node) -> bool:
+    """Whether the fit says what β̂ is. It does not if the function is no loss, or has no minimum in closed form."""
+    if is_loss(derivative.parts[0], work.local) is False:
+        return False
+    return work.reading(step).why != Message("no_closed_form") or len(work.derivatives) > 1
 
 
 def note_derivative(work: Work, step: Step) -> None:
@@ -129,6 +142,20 @@ def normal_equations(work: Work) -> None:
         work.put(
             stationary=tuple(_gradient(environment.loss or (named("D") if is_listed else _SQUARED_ERROR), environment))
         )
+
+
+def adopt_the_last(work: Work) -> None:
+    """Words that set derivatives to zero are about the loss that the text last defined, if none is in force."""
+    environment = work.local
+    own = [each for each in environment.definitions.values() if each.passage == environment.passage]
+    losses = [each for each in own if _is_squared(each.body) and forms.model_of_loss(each.body, environment)]
+    for each in [] if environment.loss else losses[-1:]:
+        adopt(work, Node("apply", each.parameters, name=each.name) if each.parameters else named(each.name))
+        work.use([each.name])
+
+
+def _is_squared(tree: Node) -> bool:
+    return any(each.kind == "'" or each.parts[1:] == (number(2),) for each in tree.walk())
 
 
 def weighted(work: Work) -> None:
@@ -189,7 +216,8 @@ def adopt(work: Work, loss: Node) -> None:
 
 def is_the_squared_error(loss: Node, environment: Environment) -> bool:
     """Whether a function of the coefficients is the one that the model's estimates minimise."""
-    has_its_look = loss.kind == "apply" and forms.model_of_loss(loss, environment)
+    model = forms.model_of_loss(loss, environment)
+    has_its_look = model and (loss.kind == "apply" or not forms.has_estimates(environment.unfolded([loss])))
     return bool(has_its_look and is_loss(loss, environment) and _is_least_squares(loss, environment))
 
 

@@ -13,7 +13,7 @@ from derivations.messages import Message, Unreadable
 from derivations.notation.terms import raised
 from derivations.notation.tree import BLANK, Name, Node, named
 
-from .environment import Environment
+from .environment import Environment, Model
 from .letters import SIDES, indices, side
 from .vocabulary import is_index, letter, spelling, usual
 from .world import Deviation, label
@@ -53,12 +53,13 @@ def conditioned(read: Elaborator, term: Term, given: Node) -> Term:
     """The predictors and the parameters are fixed already, so only `x = value` changes anything."""
     for condition in given.parts:
         subject, *value = condition.parts if condition.kind == "=" else (condition,)
-        stems = {name.stem.lower() for name in subject.names}
+        dummies = (read.environment.model or Model()).dummies
+        stems = {"x" if name.stem in dummies else name.stem.lower() for name in subject.names}
         if read.setting.plain_variables or not stems - {"n"} <= {"x", "beta", "sigma", "theta"} or not stems:
             raise Unreadable("condition")
         if value and not re.fullmatch(r"[xX](_#|_#?\d#?)?", spelling(value[0].name)):
             point = read(value[0])
-            term = read.world.at_point(term, point)
+            term = read.world.at_point(term, point, read.declared(subject) if subject.name.scripts or dummies else None)
             read.notes.append(Message("at_point", value=repr(point)))
     return term
 

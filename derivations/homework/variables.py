@@ -50,14 +50,19 @@ def declaration(work: Work, step: Step) -> Verdict | None:
     return work.assumed(step, "variable", owed=spelling(name))
 
 
+def moments(law: Node) -> tuple[Node, Node]:
+    """The mean and the variance of a law other than the normal."""
+    mean, variance = (filled(text, a=law.parts[0], c=law.parts[-1]) for text in _MOMENTS[law.text])
+    return mean, variance
+
+
 def _said(link: Link) -> tuple[Node, Node, Node]:
     """The quantity whose mean or variance a formula gives, and those. What it does not give is blank."""
     left, right = link.left, link.right
     if link.relation == "~" and right.text in ("N", "any") and not link.problem:
         return left, *right.parts[:2]  # type: ignore[return-value]
     if link.relation == "~" and len(right.parts) == (2 if right.text in ("F", "binomial") else 1) and not link.problem:
-        mean, variance = (filled(text, a=right.parts[0], c=right.parts[-1]) for text in _MOMENTS[right.text])
-        return left, mean, variance
+        return left, *moments(right)
     if link.relation != "=" or link.problem or not left.calls("E", "var", "cov") or left.parts[1:]:
         return BLANK, BLANK, BLANK
     return (left.parts[0], right, BLANK) if left.calls("E") else (left.parts[0], BLANK, right)
@@ -83,6 +88,7 @@ def _may_be_random(name: Name, step: Step, environment: Environment) -> bool:
     keys = {usual(each) for each in link.right.names}
     is_a_vector = not keys.isdisjoint(MATRICES) or name.bold
     is_of_the_model = any(key.startswith(("beta", "x", "X")) for key in keys) or environment.has_model
+    is_of_the_model |= name.stem in "yY" and ("y", "usual") in environment.properties and not name.accents
     is_begun = environment.definition(name) or (
         link.right == named("mu") and name.stem == "Y" and step.role == "assume"
     )

@@ -61,6 +61,13 @@ def of_a_regression(name: Node, part: str, response: Node, predictor: Node, line
     return [Link(name, ":=", of_a_line(part, *columns), line)]
 
 
+def with_moments(name: Node, law: Node, line: int) -> list[Link]:
+    """A random variable that words declare. The model's own response and errors are left as they are."""
+    is_new = name.kind == "name" and name.name.stem in "xXyYzZ" and not (name.name.accents or name.name.scripts)
+    is_of_a_model = any(each.stem in ("beta", "X", "x") for each in law.parts[0].names) or not law.parts[0].names
+    return [Link(name, "~", law, line)] if is_new and not is_of_a_model else []
+
+
 def stated(formula: Node, before: str, earlier: Node, before_that: str, subject: Node, line: int) -> Link | None:
     """What a sentence says an expression is equal to, if it says so of anything.
 

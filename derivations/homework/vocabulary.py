@@ -22,7 +22,7 @@ _SPELLINGS = {
     "y_bar": "YMEAN",
     "x_0": "x_h x_new x_* x_o x_n+1 x_f",
     "y_0": "y_h y_new y_* y_o y_n+1 y_f y_h(new)",
-    "y_hat_0": "y_hat_h y_hat_new y_hat_* y_hat_o y_hat_n+1 y_hat_f",
+    "y_hat_0": "y_hat_h y_hat_new y_hat_* y_hat_o y_hat_n+1 y_hat_f mu_hat_0 mu_hat_y|x0",
     "s_(#)": "sigma_hat_(#)",
     "beta_hat": "b_hat beta_hat_ols beta_hat_ls beta_hat_lse beta_hat_mle beta_hat_ml beta_hat_min",
     "beta_hat_0": "b_0 B_0 b_hat_0 alpha_hat INTERCEPT",
@@ -61,6 +61,7 @@ _WORDS = frozenset(
     {each for each in _USUAL if each.isupper() and each.isalpha() and len(each) > 2}
     | {"PRESS", "DFFITS", "VIF", "SSPE", "MSPE", "MSLF", "SSA", "SSAB", "AIC", "BIC"}
 )
+REDUCED, FULL = ("r", "red", "reduced", "0"), ("ur", "u", "f", "full", "1")
 _SIZES = {"I": ("n", "N", "p", "k", "d", "p+1", "k+1"), "J": ("n", "N")}
 _SHORT_WORDS = ("OR", "RR", "SS", "MS", "SP", "SD", "CV", "CI", "df", "LL", "LR", "TP", "TN", "FP", "FN")
 _NEVER_MULTIPLIED = frozenset("oO")
@@ -104,6 +105,11 @@ def is_a_labelled_estimate(name: Name) -> bool:
     labels = [each for each in name.scripts if not (each.isdigit() or is_index(each))]
     is_an_estimate = (name.stem == "beta" and name.accents in (("hat",), ("tilde",))) or (name.stem == "b" and labels)
     return bool(is_an_estimate and (labels or name.accents == ("tilde",))) and usual(name) != "beta_hat"
+
+
+def is_of_a_submodel(name: Name) -> bool:
+    """Whether it is a sum of squares or a count of the full or the reduced model, as SSE(F) and SSR_ur are."""
+    return name.stem in ("SSE", "SSR", "RSS", "MSE", "df") and "".join(name.scripts).lower() in (*REDUCED, *FULL)
 
 
 def numbered_row(name: Name, *, with_x: bool = False) -> int | None:

@@ -32,6 +32,7 @@ class Work:
         passing: The conditions of the paragraph's earlier sentences, which its later ones may still mean.
         after_words: Whether the last sentence, and this one, were words alone that we did not understand.
         has_missed: Whether a relation has been left undecided, so that we may have missed what it declared.
+        last_sides: The first side of the last chain of equations, and its last so far.
         wrong_chain: The first link of the last chain in which one was refuted.
         mistakes: The equations that were refuted.
         unsettled: The equations of this section that were undecided, each as it was read.
@@ -52,6 +53,7 @@ class Work:
     has_checked: bool = False
     has_missed: bool = False
     last_proved: Link | None = None
+    last_sides: Link | None = None
     wrong_chain: Link | None = None
     mistakes: tuple[Link, ...] = ()
     unsettled: dict[Link, str] = field(default_factory=dict)
@@ -88,6 +90,7 @@ class Work:
         """Note that something rests on the definitions of some names."""
         pending, seen = list(names), set[Name]()
         pending += [Name("x", (), ("0",))] if any(usual(name) in ("y_0", "y_hat_0") for name in pending) else []
+        pending += [Name(name.stem, (), ("i", *name.scripts)) for name in pending if name.accents == ("bar",)]
         while pending:
             if (definition := self.local.definition(pending.pop())) and definition.name not in seen:
                 seen.add(definition.name)

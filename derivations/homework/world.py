@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from derivations import render
 from derivations.kernel import (
     ROW,
+    Context,
     Errors,
     Index,
     Named,
@@ -25,7 +27,7 @@ from derivations.kernel import (
     unit,
 )
 from derivations.kernel.substitution import renamed
-from derivations.kernel.terms import ONE, SCALAR, ZERO, Add
+from derivations.kernel.terms import ONE, SCALAR, ZERO, Add, Derivative
 from derivations.messages import Message, Unreadable
 from derivations.notation import tree
 from derivations.notation.tree import Name, Node
@@ -211,7 +213,7 @@ class World:
 
     def _own_estimates(self) -> Term | None:
         """The vector β̂, if the text has defined it."""
-        if "beta_hat" not in self._environment.definitions:
+        if "beta_hat" not in self._environment.definitions or self._environment.definitions["beta_hat"].parameters:
             return None
         own = self._read.declared(tree.named(Name("beta", ("hat",), bold=True)))
         return own if own.shape != SCALAR else None
@@ -253,6 +255,8 @@ class World:
             by_group = declared and not declared.coefficients and declared.omitted
             is_null = read.estimates == "null"
             return read.declared(declared.mean) if declared and by_group and not is_null else self._group_means(is_null)
+        if self._environment.mean:
+            return read.declared(self._environment.mean)
         omitted = [read.declared(each) for each in self.model.omitted]
         omitted = [entry(each, ROW) if each.shape != SCALAR else each for each in omitted]
         return Add((self.linear(self.coefficient), *omitted)) if omitted else self.linear(self.coefficient)
@@ -272,7 +276,13 @@ class World:
             own = self.deviations.get(part.name) if isinstance(part, Symbol) else None
             return own and rewritten(moved(own.drawn, own.symbol.indices, part.subscripts), drawn)
 
-        term = rewritten(term, drawn)
+        def worked_out(part: Term) -> Term | None:
+            """The response is held fixed in a derivative, and only then drawn."""
+            if not isinstance(part, Derivative):
+                return None
+            return Named("derivative", Context().normal_form(part), render.latex(part), render.text(part))
+
+        term = rewritten(rewritten(term, worked_out), drawn)
         response, shift = self.response, self._environment.error_mean
         if not any(isinstance(part, Symbol) and part.name == response.name for part in term.walk()):
             return term
@@ -318,14 +328,17 @@ class World:
         is_new = any(NEW_ERROR in term.walk() for term in terms)
         if is_new and (variance.free or variance.shape != SCALAR):
             raise Unreadable("unknown_name", name="y_0")
+        if normal and self._environment.mean:
+            raise Unreadable("not_normal")
         variances = {self.noise: variance, **({NEW_ERROR: variance} if is_new else {})}
         return Errors(variances, normal=normal or self._environment.normal)
 
-    def at_point(self, term: Term, value: Term) -> Term:
-        """With the predictor of the row in hand set to a value. Its values inside sums stay as they are."""
+    def at_point(self, term: Term, value: Term, predictor: Term | None = None) -> Term:
+        """With a predictor of the row in hand set to a value. Its values inside sums stay as they are."""
         regression = self.regression
         predictors = {part for each in getattr(regression, "regressors", ()) for part in each.walk() if part.free}
         symbols = [each for each in predictors if isinstance(each, Symbol)]
+        symbols = [each for each in symbols if each == predictor] if symbols[1:] else symbols
         if len(symbols) != 1:
             raise Unreadable("point")
 

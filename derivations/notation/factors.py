@@ -12,7 +12,7 @@ from . import parser, scripts
 from .cursor import Cursor
 from .quantiles import quantile
 from .series import without_dots
-from .spellings import ACCENTS, RELATIONS, function_named
+from .spellings import ACCENTS, LETTERS, RELATIONS, function_named
 from .tokens import Token, cut, outermost, spelt
 from .tree import BLANK, Name, Node, joined, named, node, number
 
@@ -37,11 +37,12 @@ def sees_sum(cursor: Cursor) -> bool:
     """Whether a sum sign is next. A capital sigma is one, unless it stands where only a matrix could."""
     token, following = cursor.peek(), cursor.peek(1)
     if token.text == "sum":
-        return following.kind != "("
+        inside = cursor.within(cursor.tokens[cursor.at + 1 :]).ahead()
+        return following.kind != "(" or (not following.glued and len(cut(inside, "+", "-")) > 1)
     if token.text != "Sigma":
         return token.kind in ("∑", "∏")
     if following.kind == "_":
-        return any(cursor.peek(ahead).text[:1] in ("i", "j", "1") for ahead in (2, 3))
+        return any(re.fullmatch("[ij].*|1", cursor.peek(ahead).text) for ahead in (2, 3))
     is_operand = following.kind in ("word", "name", "(", "[", "accent", "frac", "number", "|")
     has_matrices = any(each.kind == "'" or each.text in ("T", "H", "I") for each in cursor.tokens)
     return is_operand and (not has_matrices or following.text[:1] in ("x", "y", "e"))
@@ -106,15 +107,22 @@ def _word(cursor: Cursor) -> Node:
     if critical := quantile(cursor, word):
         return critical
     function = function_named(word)
-    if word == "V" and cursor.sees(*_BRACKETS) and (cursor.peek(1).text != "X" or len(cursor.ahead()) == 1):
+    if word == "V" and cursor.sees(*_BRACKETS) and not _is_a_matrix(cursor.ahead()):
         function = "var"
     elif word == "P" and cursor.sees(*_BRACKETS) and any(token.kind in RELATIONS for token in cursor.ahead()):
         function = "P"
+    elif word == "rho" and cursor.sees("(") and len(cut(cursor.ahead(), ",")) == 2:
+        function = "cor"
     elif word == "t" and cursor.sees("(") and spelt(cursor.ahead()) in (*"XHMeyYABCb", "beta"):
         function = "transpose"
     if function and (parser.starts_factor(cursor) or (cursor.sees("_", "^") and function not in ("sd", "se"))):
         return _call(cursor, function)
     return named(word)
+
+
+def _is_a_matrix(tokens: Sequence[Token]) -> bool:
+    """Whether a bracket holds X′X, K⁻¹ or their like, and so no argument of a variance."""
+    return bool(re.fullmatch(r"X.+|[A-Z]\^\{?-1\}?", spelt(tokens).replace(" ", "")))
 
 
 def _call(cursor: Cursor, function: str) -> Node:
@@ -167,7 +175,8 @@ def _styled(cursor: Cursor, mark: Token, inside: list[Token]) -> Node:
     function = function_named(word) or {"V": "var", "P": "P"}.get(word)
     if function and (mark.text == "double" or (word not in ("V", "P") and cursor.sees(*_BRACKETS))):
         return _call(cursor, f"{function}_hat" if mark.text == "hat" and function != "se" else function)
-    found = parser.whole(cursor, inside)
+    is_a_word = mark.text == "hat" and len(word) > 3 and word.isalpha() and inside[0].kind == "word"
+    found = named(word) if is_a_word and word not in LETTERS.values() else parser.whole(cursor, inside)
     if mark.kind == "font":
         bold = mark.text in ("bold", "double")
         found = found.mapped(lambda each: replace(each, name=replace(each.name, bold=True))) if bold else found
@@ -243,6 +252,13 @@ def _with_scripts(found: Node, added: Sequence[str]) -> Node:
         return Node("entry", (node("()", found, text="["),), name=Name("", (), tuple(added)))
     if found.kind in ("^", "'"):
         return found.with_part(0, _with_scripts(found.parts[0], added))
+    if (
+        found.kind == "()"
+        and found.bare.kind == "name"
+        and len(found.bare.name.stem) > 2
+        and found.bare.name.stem.isupper()
+    ):
+        found = found.bare  # (DFFITS)ᵢ
     if found.kind == "name":
         accents = tuple(script for script in added if script in ACCENTS.values())
         labels = tuple(script for script in added if script not in accents)
@@ -301,7 +317,7 @@ def _raised(cursor: Cursor, base: Node) -> Node:
     if cursor.sees("word") and cursor.peek().text[0] in "Tt":
         cursor.split_first_character()
     cursor.split_word()
-    above = cursor.argument() if cursor.sees("{", "font", "'", "name") else []
+    above = cursor.argument() if cursor.sees("{", "font", "'", "name", "†", "‡") else []
     is_matrix = base.kind != "name" or base.name.stem.isupper() or base.name.bold or base.name.stem == "beta"
     is_matrix |= parser.starts_factor(cursor) and any(token.text in ("X", "H") for token in cursor.tokens)
     if scripts.is_transpose(above) or (is_matrix and spelt(above) == "t"):
@@ -310,7 +326,8 @@ def _raised(cursor: Cursor, base: Node) -> Node:
         return node("'", node("^", base, node("-", number(1))))
     if base.kind == "name" and base.name.stem != "e" and (label := scripts.label_above(above)):
         return _with_scripts(base, [label])
-    if base.name.stem == "beta" and base.name.accents and re.fullmatch("[A-Z]", spelt(above)):  # β̂ᴿ
+    is_an_estimate = (base.name.stem == "beta" and base.name.accents) or (base.name.stem == "b" and base.name.bold)
+    if is_an_estimate and re.fullmatch("[A-Z]", spelt(above)):  # β̂ᴿ
         return _with_scripts(base, [spelt(above)])
     if len(above) > 1 and scripts.label_above(above[:1]) == "*":  # t^{*2}
         return node("^", _with_scripts(base, ["*"]), parser.whole(cursor, above[1:]))
@@ -355,13 +372,17 @@ def _called(cursor: Cursor, found: Node) -> Node | None:
     is_one_name = len(stems) <= 2 and not any(token.kind in ("+", "-", "frac", "/", "'", "^") for token in inside)
     is_declared = head.name in cursor.lexicon.functions
     is_an_estimate = cursor.sees("⦃") and is_one_name and any(token.text == "hat" for token in inside)
-    is_random = is_an_estimate or not _RANDOM.isdisjoint(stems[:1])
+    is_a_total = cursor.sees("⦃") and inside[:1] and inside[0].kind in ("∑", "name", "word")  # σ²{ΣkᵢYᵢ}
+    is_random = is_an_estimate or not _RANDOM.isdisjoint(stems if is_a_total else stems[:1])
     is_spread = head.name in (Name("s"), Name("sigma")) and not is_declared and is_random
-    if head.name == Name("s") and spelt(inside).strip("{} ").lower() == "pred":  # the error of a prediction
+    if (
+        head.name in (Name("s"), Name("sigma")) and spelt(inside).strip("{} ").lower() == "pred"
+    ):  # the error of a prediction
         cursor.bracketed()
         new_row = (named(Name("y", accents, ("0",))) for accents in ((), ("hat",)))
         miss = node("+", next(new_row), node("-", next(new_row)))
-        return node("call", miss, text="var_hat" if found.kind == "^" else "se")
+        function = "var" if found.kind == "^" else "sd"
+        return node("call", miss, text=function if stem == "sigma" else f"{function}_hat")
     if is_spread and (cursor.sees("⦃") or is_one_name or is_listed):  # σ²{b₁}, s{b₁} and σ{b₀, b₁}
         arguments = items(cursor, cursor.bracketed())
         function = "cov" if arguments[1:] else "var" if found.kind == "^" else "sd"

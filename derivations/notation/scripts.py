@@ -8,7 +8,9 @@ from .spellings import ACCENTS
 from .tokens import Token, cut
 
 _INDICES = re.compile(r"[\dijkl.]+|[\dijklnpt.]{2}|[\dijk][mpntqdKD]|n[\dpkdD]|[ij]\d+")
-_LABEL_ABOVE = re.compile(r"\*+|\((?:[a-z](?:\+1)?|-i|\d)\)|(?i:ridge|lasso|[owg]?ls|lse|mle?|new|old|pred|adj|iv)")
+_LABEL_ABOVE = re.compile(
+    r"\*+|[†‡]|\((?:[a-z](?:\+1)?|-i|\d)\)|(?i:ridge|lasso|[owg]?ls|lse|mle?|new|old|pred|adj|iv)"
+)
 
 
 def _flat(tokens: Sequence[Token]) -> str:
@@ -26,6 +28,8 @@ def _scripts(tokens: Sequence[Token]) -> tuple[str, ...]:
             found += [*filter(None, [left_out[1]]), f"({left_out[2] or left_out[4]})"]
         elif last := re.fullmatch(r"([ij]?)\(?([a-z]-1)\)?", part):
             found += [last[1], last[2]]
+        elif re.fullmatch(r"\([xy]{2}\)", part):  # Korean books write S₍ₓₓ₎
+            found.append(part[1:-1])
         elif not is_size:
             found += dotted if _INDICES.fullmatch(dotted) else [dotted]
     return tuple(filter(None, found))

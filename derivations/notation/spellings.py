@@ -24,6 +24,8 @@ SIGNS = _by_spelling(
         "%": r"% \%",
         "!": "!",
         "binom": r"\binom \dbinom \tbinom",
+        "†": r"† \dagger \dag",
+        "‡": r"‡ \ddagger \ddag",
         "∞": r"∞ \infty",
         "*": r"* × · ⋅ ∙ ∗ • %*% @ \times \cdot \ast \star \bullet \centerdot",
         "/": r"/ ÷ ∕ ⁄ \div",

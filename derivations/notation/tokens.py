@@ -32,7 +32,7 @@ _PIECE = re.compile(
     r"(?P<space>\s+|\\\s|\\(?:left|right|[bB]igg?)\s*\.|(?<=\\\\)\[\s*-?[\d.]+\s*[a-z]{2}\]|\(\\#eq:[^)]*\)|\b(?:np|numpy|math)\.)"
     r"|(?P<number>(?:\d+(?:\{,\}\d{3})*(?:\.\d+)?|\.\d+)(?:[eE][-+]\d{1,3}(?![\d_]))?)"
     r"|(?P<word>[sS]\.\s?[eEdD]\b\.?|i\.i\.d\b\.?|[A-Za-z]+)"
-    r"|(?P<prose>[가-힣\u3000-\u9fff]+(?: +[가-힣]+)*)"
+    r"|(?P<prose>[가-힣\u3000-\u3015\u3018-\u9fff]+(?: +[가-힣]+)*)"
     rf"|{_SIGN}|\\not=|\\[A-Za-z]+\*?|\\.|.",
     re.DOTALL,
 )
@@ -54,7 +54,7 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"(?<=_\{)i''": "k",  # other rows
     r"(?<=_\{)i'|(?<=_\{i)i'": "l",
     r"\\mbox\{\\boldmath\s*\$([^$]*)\$\}": r"\\mathbf{\1}",
-    r"(?<![\w\\])([sσ](?:²|\^\{?2\}?)?)\{((?:b|β̂)_?[\d₀-₉k])\}": r"\1\\{\2\\}",  # Kutner's s{b1}
+    r"(?<![\w\\])([sσ](?:²|\^\{?2\}?)?)\{(b_?[\dk]|(?:b|\\hat\{β\})_\{[\dk]\})\}": r"\1\\{\2\\}",  # Kutner's s{b1}
     r"(?<![_^])\{\}(?=\s*[&^_])|(?<=&)\{\}": "",  # an empty group, which only spaces or carries a script
     r"\^\{\s*(\*|\\ast)\s*('|T|\\top|\\prime)\s*\}": r"^*'",
     r"\\perp\s*(?:\\!\s*)+\\perp": "⫫",
@@ -65,6 +65,9 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"\\([xyXY])(bar|hat)(?![a-zA-Z])": r"\\\2{\1}",
     r"(?:\\\$|(?<=[-=+(] )\$|(?<=[-=+(])\$|[€£₩])\s*(?=\d)": "",
     rf"((?:[=≈]|\\approx)[\s&]*-?[\d.,]*\d)(?:[\s~]|\\[,;: ])*{_UNIT}(?:/{_UNIT})?(?=[\s.,]*(?:$|\\\\))": r"\1",
+    r"\b((?:[SM]S[ER]|RSS|df)\}?) ?\((?:\\\w+\{)?(F|R|[Ff]ull|[Rr]educed)\}?\)": r"\1_{\2}",
+    r"~{2,}": r"\\quad ",
+    r"\\sim\s*\^\{[^{}]*(?:iid|ind|i\.i\.d)[^{}]*\}": r"\\sim ",
     _SAMPLE: r"\1_i",
 }
 

@@ -15,14 +15,15 @@ _COUNTS = {
     r"|\b([pk])\s*(?:is|be|=|denotes?|:)?\s*(?:the )?number of (?:predictor|regressor|covariate|explanatory|"
     r"independent)"
     r"|\bn\s*[*×x]\s*\(\s*([pk])\s*\+\s*1\s*\)|\b([pk])\s*\+\s*1\)?\s*(?:\w+ )?(?:parameters|coefficients|columns)"
-    r"|\b([pk])\s*는\s*(?:설명|독립|예측)\s*변수의\s*개?수|변수[가는]\s*([pk])\s*개",
+    r"|\b([pk])\s*는\s*(?:설명|독립|예측)\s*변수의\s*개?수|변수(?:의\s*개?수)?[가는를]\s*([pk])\s*(?:개|라|로)",
     "coefficients": r"(?<![-+] )(?<![-+])\b([pk])\s*(?:(?:unknown |regression )?(?:parameters|coefficients|"
     r"columns)|개의\s*(?:모수|회귀\s*계수))"
     r"|\b([pk])\s*(?:is|be|=|denotes?|:)?\s*(?:the )?number of (?:\w+ )?(?:parameters|coefficients|columns)"
     r"|\b([pk]) counts (?:all )?the (?:parameters|coefficients|columns)"
     r"|\bn\s*[*×x]\s*([pk])\b(?!\s*\+)|\brank ([pk])\b(?!\s*\+)|\b([pk])\s*-\s*1\s*(?:predictor|regressor|covariate|"
     r"explanatory)"
-    r"|모수[가는]\s*([pk])\s*개|\b([pk])\s*는\s*(?:모수|회귀\s*계수)의\s*개?수",
+    r"|(?:모수|회귀\s*계수)(?:의\s*개?수)?[가는를]\s*(?:절편을\s*포함(?:해|하여)\s*)?([pk])\s*(?:개|라|로)|"
+    r"\b([pk])\s*는\s*(?:모수|회귀\s*계수)의\s*개?수",
 }
 _SUM = r"\b(SSR|SSE|ESS|RSS)\b"
 _CALLED = r"(?: ?[(:은는]? ?|,? (?:or|is|denoted(?: by)?) )"
@@ -94,6 +95,12 @@ def regressions(outline: str) -> list[tuple[int, str, int, int]]:
     """Each name that a sentence gives to a `slope` or `residual`, with the response and the predictor of that fit."""
     found = re.findall(english.REGRESSION, outline)
     return [(int(name), part, int(response), int(predictor)) for name, part, response, predictor in found]
+
+
+def moments(outline: str) -> list[tuple[int, int, int]]:
+    """Each expression that a sentence gives a mean and a variance, with those."""
+    found = [match.groups() for each in (english.MOMENTS, korean.MOMENTS) for match in re.finditer(each, outline)]
+    return [(int(name), int(mean), int(variance)) for name, mean, variance in found]
 
 
 def properties(outline: str) -> Iterator[tuple[str, dict[str, str], bool]]:

@@ -13,11 +13,13 @@ BEFORE = {
     "let": r"\b(let(ting)?|defin(e|ing))[\s:]*",
     "where": r"\b(where|here|in which|defined (as|by)|denoted? by|denoting|such that)[\s,:]*",
     "if": r"\b(if|iff|when|whenever|given|with|for|at|provided|unless|case)( that| all| any| each| every)?\s*",
+    "new clause": r"(\b(and|but|which|so|while|whereas)|;),? (if|when|whenever|for|at|with)\s*",
     "loosely if": r"\b(given|with|for|at)( that)?\s*",
-    "taken up": r"\b((start|begin|combin|compar|substitut|look|arriv|replac|agree|left|end)\w*( \w+){0,2}|along|"
+    "taken up": r"\b(vanish\w*|is (zero|0)|(mini|maxi)mi[sz]ed|(mini|maxi)mum( is)?( attained)?) at\s*|"
+    r"\b((start|begin|combin|compar|substitut|look|arriv|replac|agree|left|end)\w*( \w+){0,2}|along|"
     r"together) (with|for|at)\s*",
     "so": r"(\b(so|thus|hence|therefore|consequently|gives|yields|get|obtain|(?<=[a-z,] )find|see|conclude|follows"
-    r"|implies|answer|result|solution)\b[^,;]{0,40}|^\s*then|[⇒⇔∴])[\s,:;]*",
+    r"|vanish\w* at|(mini|maxi)mi[sz]ed at|implies|answer|result|solution)\b[^,;]{0,40}|^\s*then|[⇒⇔∴])[\s,:;]*",
     "goal": r"(^\W*|[):]\s*|\b(want|wish|need|have|asked|aim|is) to |\b(will|must) )(show|prove|verify)( that)?[\s:]*",
     "implied": r"⇒[\s,]*",
     "given": r"\b(here|with|given|since|because|data|have|know|are|is)\b[^;]{0,30}|∵\s*",
@@ -98,7 +100,7 @@ WITHIN = {
     "prior": r"\bprior\b|사전\s*분포",
     "weighted loss": r"\bminimi[sz]\w+ the weighted\b",
     "definite": r"\bpositive.definite|양의?\s*정부호|양정치",
-    "binary": r"\b(binary|dummy|indicator|0 or 1|is 1 for)\b|가변수|더미|지시\s*변수",
+    "binary": r"\b(binary|dummy|indicator|0 or 1|is 1 for)\b|0\s*(또는|이나)\s*1|이진|가변수|더미|지시\s*변수",
     "ones": r"\bmatrix of (all )?(ones|1's)",
     "weights": r"\bweight",
     "own weights": r"\bweights?\b|가중치",
@@ -124,7 +126,7 @@ WITHIN = {
     "other mean": r"(?<!no )\b(misspecif|measurement error|measured with error|"
     r"endogen|(is|are) in the error term|correlated with the error|underfit|random (predictors|regressors|design))",
     "special data": rf"\b({_STANDARDISED}|normali[sz]ed|orthonormal|orthogonal (design|predictors|"
-    r"columns|regressors)|balanced|dummy|binary|indicator|"
+    r"columns|regressors)|correlation (form|transformation)|unit.length|balanced|dummy|binary|indicator|"
     r"uncorrelated (predictors|regressors)|(predictors|regressors|columns of \S+) are (uncorrelated|orthogonal))",
     "changed data": r"\b(swap|interchang|duplicat|re-?scal|(drop|remov|delet|add|omit)\w* (?!over|up|across)"
     r"(\w+ ){1,2}(point|observation|row)|(single|one).sample|in per ?cent|"
@@ -150,12 +152,14 @@ WITHIN = {
     r"([pk]|several|many) (predictors|regressors|covariates|explanatory|independent variables))",
     "groups": r"\b(one.way|two.way|single.factor|[akgr] (§ )?(groups|treatments))",
     "normal equations": r"\b(normal equations?|first.order conditions?)",
+    "set to zero": r"\b(differentiat|derivatives?|partials|gradient)[^.;]{0,60}\bto (zero|0)\b",
+    "all centred": r"\b(all (the )?variables|the (variables|data)) (are|have been) (mean.)?cent(e|r)r?ed",
     "minimum": r"\b(minim|maxim|smallest|largest|zero|vanish|stationary|optim)",
     "normal": r"\b(normal(?! equation|i[sz])|gaussian)",
     "not normal": r"(\b(not|without|no longer|drop\w*)|n't) (\w+ ){0,4}(normal(?! equation|i[sz])|gaussian)|"
     r"\bnon.?normal|\berrors? (\S+ ){0,3}(uniform\b|skewed|heavy.tailed|laplac|exponential|cauchy|t.distributed)|"
     r"\b(whatever|regardless of|for any) (\w+ ){0,5}distribution",
-    "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
+    "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim|log.?likelihood|maximi[sz]ed at)",
     "unbiased": r"\bunbiased",
     "aimed": r"\bunbiased (\w+ ){0,2}(for|of)\b",
     "aimed at all": r"\bunbiased (\w+ ){0,2}(for|of) (β|beta)(?![\w₀-₉])",
@@ -172,7 +176,7 @@ WITHIN = {
     "true value": r"\btrue (slope|intercept|coefficient|parameter)",
     "of a third": r"\b(each|both|are|all)( \w+)? independent of(?! each| one another| the other)",
     "conditional": r"\b(if|iff|when|whenever|unless|provided|as long as|in the (special )?case)\b"
-    r"(?! (we|you|one|it is))",
+    r"(?! (we|you|one|it is|\S+ (increases|rises|goes up|changes) by))",
     "converse": r"\b(iff|only (if|when)|(exactly|precisely) when)\b",
     "other language": r"[\u0400-\u04ff\u0590-\u06ff\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{2}",
     "question": r"\?|\b(whether|true or false|disprove|would|could|might|may|suppose|tempting|claims?)\b",
@@ -192,6 +196,7 @@ WITHIN = {
     "arbitrary": r"\b(constants?|arbitrary|any|every|scalars?|real numbers?|fixed|non.?random|weights|instruments?)\b",
     "symmetric": r"\b(symmetric|positive.(semi.?)?definite|covariance matrix)",
     "idempotent": r"\bidempotent",
+    "diagonal": r"\bdiagonal(?! (entr|elem|of))",
     "independent": r"\bindependent(?! variable)",
     "one pair": r"\b(?-i:(?<![A-Z\d], )[A-Z]_?\d? and [A-Z]_?\d?) (are |be )?independent|\bindependent of\b(?! each)",
     "constant": r"\b(constant|non.?random|fixed)",
@@ -234,6 +239,10 @@ REGRESSION = (
     r"§(\d+) (?:(?:be|is|are|denotes?) )?the (?:OLS |estimated )?(slope|residual)s? (?:from|of|in) "
     r"(?:(?:the|a) (?:simple |auxiliary )?regression of|regressing) §(\d+) on §(\d+)(?! ?(?:and|,) ?§\d+(?! (?:be|is|"
     r"the)))"
+)
+MOMENTS = (
+    r"§(\d+) (?:has|have|(?:be|is) an? [\w -]{0,30}with) (?:mean|expectation)(?: vector)? §(\d+) and "
+    r"(?:co|variance.co)?variance(?: matrix)? §(\d+)"
 )
 _A, _C = (
     r"(?:^|(?<=[,:] )|(?<=so )|(?<=thus )|(?<=hence )|(?<=fore )|(?<=that )|(?<=and )|(?<=matrix ))(?P<a>[^\s,]+)",
