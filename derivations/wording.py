@@ -70,6 +70,7 @@ TEMPLATES = {
     "slip_strict": "the two sides can be equal",
     "slip_swapped": "swapped parameters",
     # How a claim was read
+    "balanced": "This is read for groups of one size.",
     "one_predictor": "This is read for a straight line.",
     "predictors": "This is read for {count} predictors.",
     "any_predictors": "This is read for any number of predictors, and an intercept.",

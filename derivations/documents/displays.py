@@ -18,6 +18,9 @@ def rejoined(passages: Sequence[Passage]) -> list[Passage]:
         first = kept[at] if at is not None and kept[at].kind == passage.kind == "formula" else None
         is_the_rest = sign and not (sign[1] in "-−" and "=" in passage.text)
         is_awaited = first and first.text.rstrip().endswith(("=", "+")) and not passage.text.lstrip().startswith("=")
+        if first and first.text.rstrip().endswith("=") and not is_awaited:  # the next one repeats the sign
+            kept[kept.index(first)] = replace(first, text=first.text.rstrip().removesuffix("="))
+            passage = replace(passage, display=True)
         if not first or not (is_the_rest or is_awaited):
             kept.append(passage)
             continue

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from .code import calls_code
+from .data import as_columns
 from .joints import AND, INDEPENDENT, RESTATES
 from .tokens import SIGNS, Token, tokens
 
@@ -14,7 +15,6 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _PART = re.compile(r"\s*\(?[a-h]\)\s+(?![=+*/^-])")
-_COLUMN = re.compile(r"^\s*([xyXY])\s*:(?=(?:\s*[-−]?[\d.]+,){2})")  # of data, as in "x: 2, 4, 6"
 _VERB = re.compile("is|equals|to")
 # Stars that open after a space and close before one. Those of x**2 and a*b do neither.
 _EMPHASIS = re.compile(r"(?<![^\s(\"가-힣])(\*{1,3}|_{1,2})(?=[^\s*_])(.{1,300}?)(?<=[^\s*_^])\1(?![A-Za-z0-9(*])")
@@ -36,7 +36,7 @@ def pieces(line: str, continued: bool = False) -> list[Piece]:
     An expression with no relation is a formula only if it starts the line, and the next line has `continued` it.
     """
     line = _EMPHASIS.sub(r"\2", _EMPHASIS.sub(r"\2", _TAG.sub(" ", line)))
-    line = _COLUMN.sub(r"\1 =", line)
+    line = as_columns(line)
     part = _PART.match(line)
     line = _MARKER.sub("", line, count=1).rstrip()
     found = tokens(line)

@@ -23,7 +23,7 @@ _KINDS = {
     "name": rf"s\.[ed]\.?(?=\()|[A-Za-z](?:\.[a-z])+\.|[A-Za-z]{{2,}}['’](?:s|t|ll|re|ve)\b|[^\W\d_{_HANGUL}①-⑳]"
     rf"(?:[^\W_{_HANGUL}]|[\u0300-\u036f])*",
     "comma": ",",
-    "stop": r"(?<!\.)\.(?=$|\s+[^-+−=)\s]|[A-Z][a-z]|[\"”*])|[:;?!\"“”‘。•①-⑳✓✔∎□■∵$]",
+    "stop": r"(?<!\.)\.(?=$|\s+[^-+−=)\s]|[A-Z][a-z]|[\"”*])|[:;?!\"“”‘。•①-⑳✓✔∎□■∵←$]",
     "symbol": r"\\(?:text|mathrm|operatorname)\{[^{}]*\}|\\[A-Za-z]+|\\.|\.+|.",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))

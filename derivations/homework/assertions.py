@@ -5,13 +5,14 @@ Words are too loose to earn a proof or a refutation. But work is not proved if e
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from derivations.messages import Unreadable
-from derivations.notation.tree import BLANK, Link, Name, Node, named, number
+from derivations.notation.tree import BLANK, Link, Name, Node, named, node, number
 
 from . import cues, verbs
 from .preludes import expression, filled
@@ -50,6 +51,7 @@ class Listener:
         level: The confidence level that was last named, in percent.
         statistics: The figures that t or F has come to.
         odds_ratios: The figures that an exponential or an odds ratio has come to.
+        estimates: The coefficient whose estimate each figure is.
         comparison: The last of a test's figures with its threshold, the one that is greater if it rejects first.
     """
 
@@ -57,19 +59,22 @@ class Listener:
     statistics: set[Node] = field(default_factory=set)
     odds_ratios: list[Node] = field(default_factory=list)
     comparison: tuple[Node, Node] | None = None
+    estimates: dict[Node, Node] = field(default_factory=dict)
 
     def hear(self, items: Sequence[str | Formula], words: str, said: frozenset[str]) -> list[Assertion]:
         formulas = [item for item in items if isinstance(item, Formula)]
         self.level = "" if "other interval" in said else cues.confidence_level(words) or self.level
         for each in formulas:
             self._note_a_test(each.links, said)
+            if each.links and re.fullmatch(r"beta_hat_\d", usual(each.links[0].left.name)):
+                self.estimates[each.links[-1].right] = each.links[0].left
             self.odds_ratios += _odds_ratio(each.links)
         if not said.isdisjoint(_NOT_ASSERTED):
             self.comparison = None
             return []
         found = [*_properties(items), *_shares(words), *self._decision(said), *self._change_in_odds(words)]
         for each in formulas:
-            found += [*_quantity(each, said), *self._multiplier(each)]
+            found += [*_quantity(each, said), *self._multiplier(each), *self._centre_and_error(each)]
         return found
 
     def _note_a_test(self, links: Sequence[Link], said: frozenset[str]) -> None:
@@ -109,6 +114,19 @@ class Listener:
             below = number(f"{(100 + float(self.level)) / 200:g}")
             critical = Node("quantile", (below, expression("df_E")), "t", Name("t", (), (self.level,)))
             yield Assertion(tuple(Link(critical, "=", each) for each in figures))
+
+    def _centre_and_error(self, formula: Formula) -> Iterator[Assertion]:
+        """A coefficient's interval is centred on its estimate, and one factor of the margin is its standard error."""
+        interval = formula.links[0].left if formula.links else formula.expression
+        centre, margin = interval.parts if interval.kind == "+" and len(interval.parts) == 2 else (BLANK, BLANK)
+        if margin.kind != "±" or interval.names:
+            return
+        if usual(formula.estimate.name).startswith("beta_hat"):
+            yield Assertion((Link(formula.estimate, "=", centre),))
+        factors = [each.bare for each in margin.parts[0].operands("*")]
+        if centre in self.estimates and len(factors) == 2:
+            error = node("call", self.estimates[centre], text="se")
+            yield Assertion(tuple(Link(error, "=", each) for each in factors))
 
 
 def _odds_ratio(links: Sequence[Link]) -> list[Node]:

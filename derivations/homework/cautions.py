@@ -67,6 +67,13 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     if "x_#" in setting.keys and not setting.numbers_rows:  # beside xᵢ, x₂ may be a row and not a column
         keys = sorted({*setting.keys, *map(usual, premised)})
         cautions += [Message("unclear_name", name=key) for key in keys if re.fullmatch(r"x_[1-9]", key)]
+    has_sizes = any(name.stem == "n" and name.scripts for each in environment.layout for name in each.names)
+    is_counted = environment.replicates or any(each.kind == "Σ" and each.text == "j" for each in setting.nodes)
+    has_means = any(re.fullmatch(r"y_bar_[#\d]\.?", key) for key in setting.keys) and "n_#" not in setting.keys
+    if has_means and "n" in setting.keys and environment.has_prose and not (has_sizes or is_counted):
+        cautions.append(Message("unclear_name", name="n"))  # it may count the members of each group
+    if {"n_1", "n_2"} <= setting.keys and not setting.keys.isdisjoint({"SSR", "SST", "SSE", "y_bar", "y_bar_.."}):
+        cautions.append(Message("doubt_data"))  # there may be no other group
     has_both = {"beta_hat", "beta"} <= {re.sub(r"_[\d#]$", "", key) for key in setting.keys}
     is_e_open = "e" in environment.open and Name("e") in map(letter, setting.names)
     cautions += [Message("unclear_name", name="e")] if is_e_open and has_both else []
@@ -114,6 +121,8 @@ def is_no_claim(link: Link, source: str) -> bool:
 def is_of_the_data(link: Link) -> bool:
     """Whether it says what x is, or a function of x or y, as a point or a model does."""
     has_a_total = any(each.kind in ("Σ", "'", "diff") or each.calls("sum", *MOMENTS) for each in link.left.walk())
+    if link.left.kind == "name" and {usual(name) for name in link.names} == {"SSXX", "n"}:  # a design
+        return True
     columns = ("x", "x_#", "y", "y_#") if link.left.parts else ("x", "x_#")
     return len(link.left.names) == 1 and usual(link.left.names[0]) in columns and not has_a_total
 

@@ -6,15 +6,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from derivations.notation.tree import Link, Name, named, node
+from derivations.notation.tree import Link, Name, Node, named, node
 
 from . import cues
-from .environment import OF_THE_FIT, Definition, Environment, Model
-from .forms import is_usual
-from .preludes import expression, prelude
+from .environment import OF_THE_FIT, ONE, Definition, Environment, Model
+from .forms import is_usual, model_of_loss
+from .preludes import expression, parsed, prelude
 from .sentences import Text
 from .settings import FIRST_TWO, MOMENTS, Setting, counted
-from .vocabulary import spelling
+from .vocabulary import is_a_labelled_estimate, spelling, usual
 
 
 def opening(text: Text, environment: Environment) -> Environment:
@@ -30,10 +30,20 @@ def opening(text: Text, environment: Environment) -> Environment:
     if numbered == 2 and has_no_zero and {"beta_hat_1", "beta_hat_2", "x_bar"} <= keys and not is_general:
         line = replace(Model.usual(1), coefficients=tuple(Name("beta", (), (j,)) for j in "12"))
         environment = replace(environment, predictors=1, model=line if text.has_prose else None)
+    elif 2 < numbered < 5 and not (
+        is_general or any(re.fullmatch(r"beta(_hat)?_0|x(_bar)?_#?1#?", key) for key in keys)
+    ):
+        numbers = [str(j + 1) for j in range(numbered)]  # β₁ is the intercept
+        columns = (ONE, *(named(Name("x", (), ("i", j))) for j in numbers[1:]))
+        from_one = Model(columns, tuple(Name("beta", (), (j,)) for j in numbers))
+        has_each = all(f"beta_hat_{j}" in keys and not keys.isdisjoint({f"x_{j}#", f"x_#{j}"}) for j in numbers[1:])
+        environment = replace(environment, predictors=numbered, model=from_one if has_each and text.has_prose else None)
     elif 1 < numbered < 5 and not is_general:
         environment = replace(environment, predictors=numbered)
     elif any(each.of_a_line or (not each.keys.isdisjoint(FIRST_TWO) and not is_general) for each in settings):
         environment = replace(environment, predictors=1)
+    if text.has_prose and _has_latin_estimates(text, keys):
+        environment = replace(environment, model=replace(Model.usual(1), estimates=(Name("a"), Name("b"))))
     if text.has_prose:
         environment = environment.adding(open=_left_open(settings, keys, cues.within(text.words)))
     has_two_groups = {"y_bar_0", "y_bar_1"} <= keys or {"n_0", "n_1"} <= keys
@@ -41,6 +51,11 @@ def opening(text: Text, environment: Environment) -> Environment:
         environment = _with_a_dummy(environment, Name("d" if "d_#" in keys and "x_#" not in keys else "x", (), ("i",)))
     if "X" in keys and not keys.isdisjoint({"beta", "beta_hat", "b", "H"}):
         environment = environment.adding(properties=[("y", "usual")])
+    if any(map(_is_another_estimate, (each for tree in text.trees for each in tree.walk()))):
+        environment = environment.adding(properties=[("beta_hat", "usual")])
+    if not any(name.accents == ("bar",) for each in settings for name in each.names):
+        environment = environment.adding(properties=[("means", "unwritten")])
+    environment = replace(environment, replicates=cues.replicates(text.words))
     said = cues.counts(text.words)
     for letter in "pk":
         by_sums, by_degrees = counted(letter, text.links)
@@ -54,6 +69,19 @@ def opening(text: Text, environment: Environment) -> Environment:
     if not spelt_out.isdisjoint({("SSR", "residual"), ("SSE", "explained")}):
         return environment.settling(SSR="other")
     return environment if any("SSE" in each.keys for each in settings) else environment.settling(SSR="open")
+
+
+def _has_latin_estimates(text: Text, keys: frozenset[str]) -> bool:
+    """Whether it has a = ȳ − bx̄, and no loss in which a and b are free."""
+    has_a_loss = any(model_of_loss(tree, Environment()) for tree in text.trees)
+    has_betas = any(key.startswith("beta") for key in keys)
+    return parsed(r"a = \bar y - b \bar x")[0] in text.links and not (has_a_loss or has_betas)
+
+
+def _is_another_estimate(tree: Node) -> bool:
+    """Whether it is such as β̂_ridge or β̂(k), beside which a plain β̂ is least squares."""
+    is_a_function = tree.kind == "apply" and usual(tree.name) == "beta_hat"
+    return is_a_function or (is_a_labelled_estimate(tree.name) and tree.name.accents == ("hat",))
 
 
 def _with_a_dummy(environment: Environment, dummy: Name) -> Environment:

@@ -230,7 +230,8 @@ def model(work: Work, step: Step) -> Verdict | None:
         return None
     if form.model is None and form.kind != "law" and not step.link.problem and work.proves(step):
         return None
-    if form.model is None and form.kind == "law" and first.right.text in ("Poisson", "Bernoulli", "binomial"):
+    is_of_counts = form.kind == "law" and first.right.text in ("Poisson", "Bernoulli", "binomial")
+    if form.model is None and is_of_counts and not environment.has_model:
         mean, variance = moments(first.right)
         work.put(mean=mean, variance=variance, normal=False, family="binary or counts")
         work.add(doubts=["fit"])
@@ -269,9 +270,6 @@ def model(work: Work, step: Step) -> Verdict | None:
         work.add(doubts=["terms"])
         work.reach["terms"] = "section"
     work.clear("model")
-    if "binary" in step.cues and (columns := [named(Name(each, (), ("i",))) for each in sorted(new.dummies)]):
-        work.add(always=[Link(node("*", each, each), "=", each) for each in columns])
-        work.clear("data")
     if new.regressors is None and not new.has_blocks and "beta_1" in map(usual, first.right.names):
         work.obscure([Name("beta", accents, ("1",)) for accents in ((), ("hat",))])  # it is the intercept
     if form.kind == "law":
@@ -292,16 +290,12 @@ def _is_loose(work: Work, step: Step) -> bool:
 
 
 def _limits_a_parameter(work: Work, step: Step) -> bool:
-    """Whether it is such as λ > 0, |ρ| < 1 or b₁ ≠ 0, with no figures that could say whether it holds."""
-    link, environment = step.link, work.local
-    subject = link.left.parts[0] if link.left.calls("abs") else link.left
-    is_a_parameter = subject.name.stem in ("lambda", "rho", "theta", "beta", "gamma", "b", "c", "k")
-    is_a_bound = (
-        link.relation in ("<", "<=", ">", ">=", "!=") and link.right in (ZERO, number(1)) and not step.chain[1:]
-    )
-    is_open = not (environment.values or environment.definition(subject.name) or step.cues & {"goal", "converse"})
-    is_drawn = step.cues & {"reasoned", "inference"} or (environment.premises and step.role == "claim")
-    return subject.kind == "name" and is_a_parameter and is_a_bound and is_open and not is_drawn
+    """Whether it gives the sign of a free letter, as λ > 0 does, or adds that an estimate is not zero."""
+    link, name = step.link, step.link.left.name
+    is_free = str(name) in ("lambda", "c", "k") and not work.local.definition(name)
+    is_a_proviso = step.role == "where" and link.relation == "!=" and usual(name).startswith("beta_hat")
+    is_a_sign = link.relation in (">", ">=", "!=") and link.right == ZERO and not step.chain[1:]
+    return is_a_sign and (is_free or is_a_proviso) and step.cues.isdisjoint({"goal", "converse", "reasoned"})
 
 
 def premise(work: Work, step: Step) -> Verdict | None:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from derivations.messages import Message
 from derivations.notation.spellings import function_named
-from derivations.notation.tree import BLANK, Link, Name, named, node
+from derivations.notation.tree import BLANK, Link, Name, Node, named, node
 
 from . import forms, standard, stationarity
 from .claims import Claim
+from .context import with_model
 from .environment import Definition, Environment
 from .extra_squares import is_extra
 from .judging import reading
@@ -75,12 +76,49 @@ def definition(work: Work, step: Step) -> Verdict | None:
     )
 
 
+def abbreviation(work: Work, step: Step) -> Verdict | None:
+    """Σ((xᵢ − x̄)/Sxx)yᵢ = Σwᵢyᵢ defines w, if the sides differ only by that new name."""
+    link, environment = step.link, work.local
+    new = [
+        name
+        for name in link.right.names
+        if not (forms.is_usual(name, environment) or environment.definition(name) or name in link.left.names)
+    ]
+    is_unseen = len(new) == 1 and new[0].scripts and spelling(letter(new[0])) not in environment.unclear
+    if not (is_unseen and link.relation == "=" and link.right.parts and environment.has_prose) or step.role != "claim":
+        return None
+    if new[0].stem in ("e", "epsilon", "r", "u") or "residual" in step.cues:  # which would have its usual meaning
+        return None
+    body = _stood_for(named(new[0]), link.right, link.left)
+    if not body or not body.parts or _is_in_use(new[0], environment):
+        return None
+    defined = Link(named(new[0]), "=", body, link.line)
+    return _define(work, replace(step, link=defined), Definition(new[0], body, is_new=True), defined)
+
+
+def _stood_for(name: Node, short: Node, long: Node) -> Node | None:
+    """The part of a formula that a name has taken the place of."""
+    short, long = short.bare, long.bare
+    if short == name:
+        return long
+    if short.kind != long.kind or len(short.parts) != len(long.parts):
+        return None
+    pairs = list(zip(short.parts, long.parts, strict=True))[: 1 if short.kind == "Σ" else None]
+    different = [pair for pair in pairs if pair[0].bare != pair[1].bare]
+    return _stood_for(name, *different[0]) if len(different) == 1 else None
+
+
+def _is_in_use(name: Name, environment: Environment) -> bool:
+    declared = [each.body for each in environment.definitions.values()]
+    declared += [side for each in environment.premises for side in (each.left, each.right)]
+    declared += filter(None, (environment.loss, environment.variance))
+    return any(letter(name) in map(letter, each.names) for each in declared)
+
+
 def _is_a_case(work: Work, step: Step) -> bool:
     """Whether a condition gives a value to a letter that is in use, as "if λ = 0" does. It lasts for one sentence."""
     environment, name = work.local, step.link.left.name
-    declared = [each.body for each in environment.definitions.values()]
-    declared += filter(None, (environment.loss, environment.variance))
-    is_in_use = any(name in each.names for each in declared) and "loosely if" not in step.cues
+    is_in_use = _is_in_use(name, environment) and "loosely if" not in step.cues
     is_free = not (environment.definition(name) or forms.is_usual(name, environment))
     is_a_value = step.link.right.kind == "number" and not step.chain[1:] and "given" not in step.cues
     return step.role in ("if", "iffy") and environment.has_prose and is_free and (is_in_use or is_a_value)
@@ -119,6 +157,9 @@ def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
     if found.body.calls("argmin"):
         stationarity.adopt(work, found.body.parts[0])
         return Verdict("assumed", why=Message("assumed_definition"))
+    stated = forms.model_of_loss(found.body, work.local) if stationarity.is_squared(found.body) else None
+    if stated and not work.local.has_model and (stated.predictors or 0) > 1:
+        work.change(lambda each: with_model(each, stated))
     is_a_link_function = link != step.link  # which is the model
     step = replace(step, link=link, chain=(link,))
     if not (shown := reading(Claim(link, (link,), work.local.defining(found)))).reading:
@@ -166,6 +207,8 @@ def _redefinition(work: Work, step: Step, found: Definition, link: Link) -> Verd
     # "Assume SSE = SSR" ties two quantities together, where "assume SSR = Σe²" says what one of them is.
     is_a_tie = all(forms.is_usual(name, environment) and usual(name) in _SUMMARIES for name in link.right.names)
     is_said = link.relation == ":=" or (step.role == "assume" and ("let" in step.cues or not is_a_tie))
+    has_own_letters = not all(forms.is_usual(name, environment) for name in link.right.names)
+    is_said = is_said or ("minimise" in step.cues and has_own_letters)
     is_explicit = is_said and bool(link.right.names) and (changes_case or not is_data) and key != "ONES"
     if earlier:
         is_reused = earlier.passage < environment.passage or not (earlier.body.names or link.right.names)

@@ -8,15 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from derivations import kernel, render
-from derivations.kernel import ROW, Index, Named, Relation, Symbol, Term, eq, n
+from derivations.kernel import ROW, Context, Index, Named, Relation, Symbol, Term, eq, n
 from derivations.kernel.entries import positions
 from derivations.kernel.functions import sqrt
+from derivations.kernel.matrices import Zeros
 from derivations.kernel.terms import ONE, SCALAR, ZERO, Add, Apply, Negative, Product, unnamed
 from derivations.messages import Message, Unreadable
 from derivations.notation.terms import Arithmetic, arguments
 from derivations.notation.tree import BLANK, Link, Name, Node, named, number
 
-from . import critical, functions, names, statistics, sums
+from . import critical, functions, letters, names, statistics, sums
 from .readings import Choices
 from .scope import Position, Scope
 from .settings import Setting, is_exponential
@@ -186,6 +187,8 @@ class Elaborator(Arithmetic):
                 self.world.is_estimate(each.parts[-1] if each.kind == "=" else each) for each in node.parts[1:]
             ):
                 return self.world.at_estimates(self(node.parts[0]))
+            case "at" if len(node.parts) == 2 and node.parts[1].parts[:1] == (named("x"),):
+                return self.world.at_point(Context().normal_form(self(node.parts[0])), self(node.parts[1].parts[1]))
             case "at" if all(each.kind == "=" for each in node.parts[1:]):
                 values = {self(each.parts[0]): self(each.parts[1]) for each in node.parts[1:]}
                 if all(isinstance(each, Symbol) and not each.indices for each in values):
@@ -243,7 +246,12 @@ class Elaborator(Arithmetic):
             (rows,) = node.parts
             return _beside([self(rows.with_part(0, cell)).T for cell in rows.parts[0].parts])
         rows_ = [self._row(row) for row in node.parts]
+        if width := next((each.shape for each in rows_ if each.shape[0]), None):  # a 0 below a block is a block
+            rows_ = [self._zeros(width[1]) if each == ZERO else each for each in rows_]
         return kernel.above(*rows_) if rows_[1:] else rows_[0]
+
+    def _zeros(self, width: Term | None) -> Term:
+        return Zeros((letters.side(self, self.shape_of("0", ("k", "n", "q"))), width))
 
     def _along_the_data(self, written: Term) -> Term:
         """A side of a matrix that is written out may be that of the data given, if it is as long."""

@@ -96,6 +96,7 @@ class Environment:
         variance: Of each error, or their covariance matrix, if it is not σ².
         mean: Of the response, if it has a law such as Bernoulli's in place of a linear model.
         family: What words or a law have said of the response, if it is not that it is normal.
+        replicates: The letter that words give to the size of every group.
         layout: The observations in groups that the text has named, and the sums over them.
         loss: What the estimates minimise, if it is not the sum of squared errors.
         always: Premises that the whole text rests on, which no heading ends.
@@ -123,6 +124,7 @@ class Environment:
     mean: Node | None = None
     error_mean: Node | None = None
     family: Literal["", "not normal", "binary or counts"] = ""
+    replicates: str = ""
     layout: tuple[Node, ...] = ()
     normal: bool = False
     loss: Node | None = None

@@ -317,6 +317,8 @@ def is_value(link: Link) -> bool:
         or (left.kind == "*" and {usual(name) for name in left.names} == {"y"})
     ):
         return True
+    if left.kind == "+" and Name("n") in left.names and {usual(name) for name in left.names} <= {*"npk"}:
+        return True
     inner = left.parts[0].bare if left.kind == "^" or left.calls("se", "sd_hat", "var_hat") else left
     is_row = _has_index(inner.name) or usual(inner.name) in ("x", "y", "X", "e", "y_hat", "epsilon")
     return inner.kind == "name" and not is_row and inner.name.stem != "epsilon"

@@ -10,7 +10,7 @@ from derivations import kernel
 from derivations.kernel import Named, Term, exp, n, pi, sqrt, symbol
 from derivations.kernel.special import normal_cdf
 from derivations.kernel.terms import ONE, SCALAR, ZERO
-from derivations.messages import Unreadable
+from derivations.messages import Message, Unreadable
 from derivations.notation.terms import arguments, expit
 from derivations.notation.tree import BLANK, Node, named, node, number
 
@@ -18,7 +18,7 @@ from . import extra_squares, names, statistics
 from .environment import Definition
 from .preludes import prelude
 from .regression import Listed
-from .settings import MOMENTS
+from .settings import MOMENTS, is_exponential
 from .vocabulary import is_index, spelling, usual
 
 if TYPE_CHECKING:
@@ -74,6 +74,9 @@ def _risk(read: Elaborator, condition: Node) -> Term:
         cases, others = map(symbol, "ab" if condition.parts[1] == number(1) else "cd")
         read.needs += [symbol(cell) > 0 for cell in "abcd"]
         return cases / (cases + others)
+    is_logistic = read.setting.calls("exp", "log", "logit", "expit") or any(map(is_exponential, read.setting.nodes))
+    if read.environment.has_prose and not (is_logistic or read.environment.family == "binary or counts"):
+        read.cautions.append(Message("doubt_model"))
     risk = expit(read.world.linear(read.world.coefficient))
     return risk if condition == BLANK else statistics.conditioned(read, risk, node("given", condition))
 

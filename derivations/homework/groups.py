@@ -1,12 +1,13 @@
 """Observations in groups: yᵢⱼ with nᵢ members in group i, or a table with the same number in every cell."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
 from derivations.kernel import Index, Symbol, Term, column, count, named, total
 from derivations.kernel.terms import ONE
 from derivations.messages import Unreadable
+from derivations.notation import tree
 from derivations.notation.tree import Link, Name, Node
 
 from .settings import Setting
@@ -28,7 +29,7 @@ class Groups:
         limits = {each.text: each.parts[2] for each in sums if each.parts[2].names}
         sized = [name for tree in (*limits.values(), *setting.nodes) for name in tree.names if _is_a_size(name)]
         is_unequal = sized or any(map(_is_a_size, (name for each in earlier for name in each.names)))
-        if not is_unequal and width == 2 and (replicates := _replicates(setting.nodes, limits)):
+        if not is_unequal and width == 2 and (replicates := _replicates(setting, limits)):
             limits.setdefault(letters[1], replicates)
         # Some books write yᵢⱼ for member i of group j.
         self.flipped = width == 2 and any(name.scripts == (letters[1],) for name in sized)
@@ -99,11 +100,13 @@ def layout(link: Link) -> tuple[Node, ...]:
     return (*observed, *(each for each in link.walk() if each.kind == "Σ")) if observed else ()
 
 
-def _replicates(nodes: Iterable[Node], limits: dict[str, Node]) -> Node | None:
-    """The n or the r of nΣ(ȳᵢ − ȳ)², which counts the members of every group."""
-    pairs = (pair for each in nodes if each.kind == "*" for pair in pairwise(each.parts))
+def _replicates(setting: Setting, limits: dict[str, Node]) -> Node | None:
+    """The letter that words say counts the members of every group. In a bare claim it is the n of nΣ(ȳᵢ − ȳ)²."""
+    if setting.environment.has_prose:
+        return tree.named(setting.environment.replicates) if setting.environment.replicates else None
+    pairs = (pair for each in setting.nodes if each.kind == "*" for pair in pairwise(each.parts))
     factors = (a for a, b in pairs if b.kind == "Σ" and b.parts[0].kind != "Σ" and a not in limits.values())
-    return next((each for each in factors if str(each.name) in ("n", "r", "m", "J")), None)
+    return next((each for each in factors if each.name == Name("n")), None)
 
 
 def _is_a_size(name: Name) -> bool:

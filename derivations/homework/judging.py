@@ -145,9 +145,7 @@ def has_data(claim: Claim) -> bool:
 def _ill_formed(claim: Claim, error: IllFormed) -> Finding:
     """Matrices whose shapes are known and do not fit are a mistake. Otherwise we may have misread a shape."""
     setting, environment = Setting([claim.link.left, claim.link.right], claim.environment), claim.environment
-    is_known = (
-        setting.keys <= _OF_KNOWN_SHAPE and {"X"} < setting.keys and any(each.kind == "'" for each in setting.nodes)
-    )
+    is_known = {"X"} < setting.keys <= _OF_KNOWN_SHAPE and any(each.kind == "'" for each in setting.nodes)
     is_product = not any(each.kind in ("diff", "+", "Σ", "/") for each in setting.nodes)
     why = Message("shapes", detail=str(error))
     is_a_slip = is_known and is_product and (environment.conventions or environment.model) and not environment.unclear

@@ -10,7 +10,7 @@ from derivations.kernel import ROW, Index, Named, Relation, Symbol, Term, column
 from derivations.kernel.terms import ZERO
 from derivations.messages import Message, Unreadable
 from derivations.notation.spellings import function_named
-from derivations.notation.tree import Name
+from derivations.notation.tree import Name, named
 
 from .vocabulary import is_a_word, is_index, is_of_a_submodel, spelling, usual
 from .world import label, moved
@@ -78,7 +78,9 @@ def free(read: Elaborator, name: Name) -> Term | None:
             return None
         return _positive_root(name, Symbol(spelt, rows) if rows else symbol(f"{spelt}{positions[0]}"))
     if read.scope.matrices and name.stem[0].isupper() and name.stem != "N":
-        return Named("W", kernel.diagonal(column("w"))) if spelt == "W" else _matrix(read, plain)
+        said = {each for key, each in read.environment.properties if key == "W"}
+        is_diagonal = spelt == "W" and ("diagonal" in said or "symmetric" not in said)
+        return Named("W", kernel.diagonal(column("w"))) if is_diagonal else _matrix(read, plain)
     is_column = f"{spelling(plain)}_#" in read.setting.keys or name.stem in "yY" or _is_a_usual_column(read, spelt)
     if not read.scope.matrices or (is_column and read.scope.row):
         is_column = is_column and bool(read.scope.row or not read.setting.probability)
@@ -96,9 +98,11 @@ def free(read: Elaborator, name: Name) -> Term | None:
 
 
 def _is_a_usual_column(read: Elaborator, spelt: str) -> bool:
-    """Beside xᵢ, a w with no index is a number, as in wxᵢ + b."""
-    keys = read.setting.keys
-    return spelt in COLUMNS and (read.scope.matrices or "x_#" not in keys or f"{spelt}_bar" in keys)
+    """Beside xᵢ, a w that is varied is a number, as in J(w, b) = Σ(yᵢ − wxᵢ − b)²."""
+    varied = [part for each in read.setting.nodes if each.kind == "diff" for part in each.parts[1:]]
+    varied += [part for each in read.environment.definitions.values() for part in each.parameters]
+    is_a_number = named(spelt) in varied and "x_#" in read.setting.keys and not read.scope.matrices
+    return spelt in COLUMNS and not is_a_number
 
 
 def _may_be_unknown(read: Elaborator, name: Name) -> bool:

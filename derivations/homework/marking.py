@@ -28,7 +28,7 @@ from .judging import Finding, judge, miscopied, proof
 from .sentences import Step
 from .settings import Setting
 from .verdict import Verdict, weakest
-from .vocabulary import spelling, usual
+from .vocabulary import letter, spelling, usual
 from .work import LAST_PREMISE, Work
 
 # Each rule gives the verdict on the relations that have its form, and None for any other.
@@ -57,10 +57,12 @@ RULES = (
     standard.estimator,
     standard.ridge,
     standard.variance_by_likelihood,
+    standard.latin,
     standard.refitted,
     standard.short_regression,
     standard.quantity,
     definitions.definition,
+    definitions.abbreviation,
     declarations.premise,
 )
 PASSED_OVER = Verdict("assumed")
@@ -147,6 +149,9 @@ def _checked(work: Work, step: Step) -> Verdict:
     if usual(_subject(step).name) == "sigma_hat" and is_unsaid:
         work.settle("sigma_hat", "")  # the formula may say which estimate it is
     found = work.judge(step, explain=True)
+    if found.settles == {"sigma_hat": "other"} and "any likelihood" in step.cues:
+        work.settle("sigma_hat", "other")
+        found = work.judge(step)
     if found.verdict.status == "refuted" and work.wrong_chain == step.chain[0] and link.relation == "=":
         # A side that is right after a wrong one is no second mistake.
         recovered = work.judge(replace(step, link=replace(link, left=step.chain[0].left)))
@@ -186,6 +191,9 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     """The verdict on a claim, which is not called wrong if it could have been meant as a declaration."""
     verdict, subject = found.verdict, _subject(step)
     work.use(step.link.names)
+    head = step.chain[0].left.name
+    if step.link.right.names and len(head.stem) == 1 and letter(head) == Name(head.stem) and head.stem not in "abt":
+        work.use([head])  # a plain letter claims nothing, so the result is the rest of its chain
     for used in (*found.rests_on, LAST_PREMISE, declarations.MODEL):
         work.unused.pop(used, None)
     for used in found.rests_on:
@@ -234,6 +242,7 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     if step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula)):
         yield "may_be_a_premise"
     is_reused = usual(subject.name) in _REUSED and not (conventions or _is_of_the_fit(work, step))
+    is_reused = is_reused and not (work.last_proved and work.last_sides and work.last_sides.left == subject)
     is_the_correlation = found.is_calculated and subject.name == Name("r")
     is_reused = is_reused or ("residual" in step.cues and subject.name.stem == (work.local.model or Model()).error)
     if (is_reused and not is_the_correlation) or ("qualified" in step.cues and link is step.chain[0]):
@@ -245,6 +254,8 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "may_be_a_premise"
     if link is step.chain[0] and is_of_the_data(link) and not (conventions or found.verdict.mend):
         yield "may_be_a_premise"
+    if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
+        yield "may_be_a_definition"  # the level may be that of either tail
     if is_no_claim(link, step.source):
         yield "sizes_or_blanks"
     yield from (cue for cue in ("joined_by_words", "resumed") if cue in step.cues)

@@ -177,8 +177,8 @@ def _side_of_identity(read: Elaborator, name: Name) -> str:
         return read.choices.meaning("identity", ("n", "k"), always=True)
     if not name.scripts:
         return read.shape_of("I", SIDES) if read.scope.setting else "n"
-    letter, has_one = name.scripts[0][0], name.scripts[0].endswith("+1")
-    if letter in "nN":
+    letter, has_one = name.scripts[0][0].lower(), name.scripts[0].endswith("+1")
+    if letter == "n":
         return "n"
     if letter in "pk" and (read.choices.meaning(letter, ("predictors", "coefficients")) == "predictors") != has_one:
         raise Unreadable("unknown_name", name=str(name))

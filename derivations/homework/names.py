@@ -105,7 +105,9 @@ def _least_squares(read: Elaborator, name: Name) -> Term | None:
         return None
     own = [each.name for each in environment.definitions.values() if not environment.loss]
     is_beside = any(map(is_a_labelled_estimate, (*own, *(each for tree in read.setting.trees for each in tree.names))))
-    if marks not in ("ols", "ls", "lse") and (marks or not is_beside or "beta_hat" in environment.definitions):
+    is_beside = is_beside or (("beta_hat", "usual") in environment.properties and not environment.loss)
+    is_defined = (own_meaning := environment.definitions.get("beta_hat")) and not own_meaning.parameters
+    if marks not in ("ols", "ls", "lse") and (marks or not is_beside or is_defined):
         return None
     return _looked_up(read, name, prelude("least squares"), ["beta_hat"])
 

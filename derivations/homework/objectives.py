@@ -41,7 +41,9 @@ def log_likelihood(environment: Environment) -> Node | None:
     """That of a logistic model, if the text has said what each row's probability is."""
     for each in environment.definitions.values():
         is_curved = any(is_exponential(part) or part.calls("exp", "expit") for part in each.body.walk())
-        if each.name.stem in ("p", "pi") and each.name.scripts == ("i",) and is_curved:
+        is_a_share = each.body.bare.kind == "/" or each.body.calls("expit")
+        is_the_mean = environment.mean in (None, named(each.name))
+        if each.name.stem in ("p", "pi") and each.name.scripts == ("i",) and is_curved and is_a_share and is_the_mean:
             return filled(_BERNOULLI, m=named(each.name))
     return None
 

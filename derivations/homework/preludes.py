@@ -35,6 +35,7 @@ _SOURCES = {
         \hat\sigma^2 = MSE
         \hat\sigma_{ml}^2 = SSE/n
         R^2 = SSR/SST if SST > 0
+        r_{y \hat y} = \sum (y_i - \bar y)(\hat y_i - \bar y)/\sqrt{SST SSR} if SSR > 0
         R_{adj}^2 = 1 - MSE/MST if SST > 0
         F = MSR/MSE if SSE > 0
         t = b_1/se(b_1) if SSE > 0

@@ -121,14 +121,12 @@ def _doubts(work: Work, sentence: Sentence) -> None:
     if is_back and not is_the_subject:
         work.change(least_squares)
         work.reach.clear()
-    elif is_back and work.local.family != "binary or counts":  # enough for a proof, in this sentence
-        work.put(doubts=work.local.doubts - {"fit"} | {"data"}, lasting=False)
     if "usual variance" in said and is_plain:
         work.clear("variance")
     if "fit" in doubts - work.local.doubts:
         work.put(passage=work.local.passage + 1)
     work.add(doubts=doubts, doubtful=_CENTRED if "centred" in said else ())
-    if "all centred" in said and "conditional" not in said:
+    if "all centred" in said and "conditional" not in said and ("means", "unwritten") in work.local.properties:
         work.add(premises=_centred(work))
     for doubt in doubts:
         is_firm = (
@@ -145,8 +143,10 @@ def _doubts(work: Work, sentence: Sentence) -> None:
 
 def _centred(work: Work) -> tuple[Link, ...]:
     """That the response and each predictor have mean zero."""
-    count = (work.local.model.predictors if work.local.model else None) or work.local.predictors or 1
-    return _CENTRED[:2] if count == 1 else (_CENTRED[0], *_CENTRED[2 : count + 2])
+    model = work.local.model if work.local.model and work.local.model.regressors else None
+    regressors = (model or Model.usual(work.local.predictors or 1)).regressors or ()
+    columns = {letter(each.name) for each in regressors} | {Name("y")}
+    return tuple(each for each in _CENTRED if replace(each.left.name, accents=()) in columns)
 
 
 def _is_the_same_fit(work: Work, said: frozenset[str]) -> bool:
@@ -220,7 +220,11 @@ def _mentions(work: Work, sentence: Sentence) -> None:
     for name, is_described in sentence.mentions:
         key, environment = spelling(name), work.local
         is_capital = name.stem[0].isupper() and not name.scripts[1:]
-        known = set(said & {"symmetric", "definite", "idempotent", "constant", "independent"} if is_capital else ())
+        known = set(
+            said & {"symmetric", "definite", "idempotent", "constant", "independent", "uncorrelated"}
+            if is_capital
+            else ()
+        )
         known -= {"independent"} if "constant" in known else set()
         if usual(name) == "n_#":  # the size of a group, which says nothing of n
             continue

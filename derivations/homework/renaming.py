@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from derivations.notation.tree import OVER_AN_INDEX, Link, Name, Node, joined, named, node
+from derivations.notation.tree import OVER_AN_INDEX, Link, Name, Node, joined, named, node, number
 
+from .environment import Environment
 from .preludes import expression
+from .settings import MOMENTS, Setting
 from .sums import free_indices
 from .vocabulary import letter, usual
 
@@ -43,6 +45,9 @@ def as_usual(links: Sequence[Link], trees: Sequence[Node]) -> Callable[[Node], N
     letters = _other_letters(links, nodes)
     rows_are_n = any(each.kind in OVER_AN_INDEX and each.text == "n" for each in nodes)
     rows_are_n &= not any("i" in each.name.scripts and each.name.stem in "xXyY" for each in nodes)
+    is_x_the_design = expression("(x'x)^{-1}") in nodes and not any(each.name == Name("X") for each in nodes)
+    of_a_new_row = (link.right.operands("+") for link in links if usual(link.left.name) == "y_0")
+    new_errors = {terms[-1].name for terms in of_a_new_row if _ends_in_an_error(terms)}
     is_k_a_penalty = any(each.kind == "*" and each.parts == (named("k"), named("I")) for each in nodes)
     spreads = {Name("sigma", (), (column,)) for column in "xy"}  # beside r they are the sample's, unless defined
     is_defined = any(spreads.intersection(link.left.names) for link in links)
@@ -54,14 +59,24 @@ def as_usual(links: Sequence[Link], trees: Sequence[Node]) -> Callable[[Node], N
             return each.with_part(0, named("e")) if letters.get("e") else each
         if name.stem in letters and (letters[name.stem] not in ("p", "H") or not name.scripts):
             name = replace(name, stem=letters[name.stem])
+        if name in new_errors:
+            name = Name("epsilon", (), ("0",))
         if is_k_a_penalty and name.scripts == ("k",):
             name = replace(name, scripts=("ridge",))
+        if is_x_the_design and name == Name("x"):
+            name = Name("X")
         if rows_are_n and name.stem not in ("I", "1", "J"):
             name = replace(name, scripts=tuple("i" if script == "n" else script for script in name.scripts))
         is_over_n = rows_are_n and each.kind in OVER_AN_INDEX and each.text == "n"
         return replace(each, name=name, text="i" if is_over_n else each.text)
 
     return lambda tree: tree.mapped(change)
+
+
+def _ends_in_an_error(terms: Sequence[Node]) -> bool:
+    """Whether the terms are those of the true line, and then such as e* or u₀."""
+    is_true = any(name.stem == "beta" and not name.accents for term in terms for name in term.names)
+    return is_true and terms[-1].name.stem in ("e", "u", "epsilon") and not terms[-1].name.accents
 
 
 def _other_letters(links: Sequence[Link], nodes: Sequence[Node]) -> dict[str, str]:
@@ -75,12 +90,14 @@ def _other_letters(links: Sequence[Link], nodes: Sequence[Node]) -> dict[str, st
     after_x |= {a.parts[0].name for a, b in products if a == node("'", named("theta")) and b.name.stem == "x"}
     sums = [{name.stem for name in each.names} for each in nodes if each.kind == "+"]
     found = {}
-    if "beta" not in stems and (own := next((each for each in ("theta", "w") if Name(each) in after_x), None)):
+    if "beta" not in stems and (own := next((each for each in ("theta", "w", "B") if Name(each) in after_x), None)):
         found[own] = "beta"
     elif "beta" not in stems and "b" in hatted and any({"b", "epsilon"} <= each for each in sums):
         found["b"] = "beta"
     if "e" in hatted and stems.isdisjoint({"epsilon", "u"}):
         found["e"] = "epsilon"
+    if "epsilon" not in stems and any(map(_has_u_for_the_error, links)):
+        found["u"] = "epsilon"
     is_defined = any(link.left == named("P") and "X" in map(str, link.names) for link in links)
     if {Name("P"), Name("M"), Name("X")} <= names and "H" not in stems and not is_defined:
         found["P"] = "H"
@@ -89,6 +106,27 @@ def _other_letters(links: Sequence[Link], nodes: Sequence[Node]) -> dict[str, st
     if len(limits) == 1 and limits <= {*"qdD"} and "p" not in stems:
         found[limits.pop()] = "p"
     return found
+
+
+def _has_u_for_the_error(link: Link) -> bool:
+    has_mean_zero = link.left.calls("E") and link.left.parts[0].name.stem == "u" and link.right == number(0)
+    has_u = any(name.stem == "u" and not name.accents for name in link.names)
+    return has_mean_zero or (has_u and Setting([link.left, link.right], Environment()).u_is_the_error)
+
+
+def with_exponentials(link: Link) -> Link:
+    """In arithmetic, e³ and the e² of 1 + e² are exponentials, and no residuals."""
+    nodes, e = list(link.walk()), named("e")
+    powers = [each for each in nodes if each.kind == "^" and each.parts[0] == e]
+    is_plain = all(each.parts[1] != number(2) or node("+", number(1), each) in nodes for each in powers)
+    has_a_sum = any(each.kind == "Σ" or each.calls("sum", "mean", *MOMENTS) for each in nodes)
+    if has_a_sum or not is_plain or len(powers) != nodes.count(e):
+        return link
+
+    def change(tree: Node) -> Node:
+        return node("call", tree.parts[1], text="exp") if tree in powers and tree.parts[1].text.isdigit() else tree
+
+    return replace(link, left=link.left.mapped(change), right=link.right.mapped(change))
 
 
 def with_other_rows(chain: tuple[Link, ...]) -> tuple[Link, ...]:

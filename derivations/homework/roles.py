@@ -14,7 +14,7 @@ from derivations.render.names import GREEK
 
 from . import cues
 from .environment import Environment
-from .forms import is_usual, is_value
+from .forms import has_estimates, is_usual, is_value
 from .settings import MOMENTS
 from .vocabulary import usual
 
@@ -35,6 +35,8 @@ class Formula:
     is_resumed: bool = False  # after words
     is_worded: bool = False  # whether words stand for its relation sign
     is_denied: bool = False  # whether those words say that it does not hold
+    is_unconditional: bool = False  # whether any condition in its sentence is in a later clause
+    estimate: Node = BLANK  # of the parameter that it is an interval for
     expression: Node = BLANK
     before: str = ""
     after: str = ""
@@ -52,12 +54,18 @@ def give_roles(formulas: Sequence[Formula], said: frozenset[str]) -> None:
         is_tested = "hypothesis" in said or (previous == "hypothesis" and "and" in each.cues)
         if "null hypothesis" in each.cues or "other hypothesis" in each.cues:
             each.role = "null" if "null hypothesis" in each.cues else "hypothesis"
+        elif (
+            "and" in each.cues and previous in ("if", "where") and formulas[0].role == "claim" and _is_an_estimate(each)
+        ):
+            each.role = "claim"
         elif ("and" in each.cues and previous not in ("claim", "hypothesis")) or (
             "with" in each.cues and previous == "assume"
         ):
             each.role = "assume" if previous == "listed" and is_order else previous
         elif previous == "claim" and each is not formulas[0] and _adds_a_result(each):
             each.role = "claim" if each.links[0].left.calls(*MOMENTS) and each.links[0].right.names else "where"
+        elif "reached at" in each.cues and has_estimates([each.links[0].left]):
+            each.role = "claim"
         elif own:
             each.role = own
         elif not each.before.strip(" ,;") and previous in (*_CUED, "listed"):
@@ -84,6 +92,12 @@ def _starts_a_clause(formula: Formula) -> bool:
     return formula.role == "if" and "new clause" in formula.cues and len(formula.after.split()) > 2
 
 
+def _is_an_estimate(formula: Formula) -> bool:
+    """Whether it gives a formula for an estimate, and so is no second gloss in "A with B, and C"."""
+    link = formula.links[0]
+    return usual(link.left.name).startswith("beta_hat") and bool(link.right.names) and "," in formula.before
+
+
 def _adds_a_result(formula: Formula) -> bool:
     """After a result and "with", a formula about the fit is a further result, and no condition. A figure is given."""
     link = formula.links[0]
@@ -106,6 +120,9 @@ def turn(formula: Formula, formulas: Sequence[Formula]) -> tuple[int, int]:
     is_new = left.kind == "name" and formula.links[0].relation == "=" and not is_usual(left.name, Environment())
     inside = [name for each in formulas[:at] for link in each.links for name in link.right.names if link.right.parts]
     is_defined = any(each.links[0].left == left for each in formulas[:at])
+    is_a_law = left.calls(*MOMENTS) or formula.links[0].relation == "~"
+    if formula.role == "where" and is_a_law and {name.stem for name in left.names} == {"e"}:  # once e is the error
+        return 2, at
     is_a_gloss = formula.role == "where" and left.kind != "Σ"
     if is_a_gloss or (is_new and left.name in inside and formula.links[0].right.names and not is_defined):
         return 0, -at

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from derivations.documents import Passage
+from derivations.documents.data import as_columns
 from derivations.documents.displays import rejoined
 from derivations.documents.joints import TABULATED
 from derivations.messages import Unreadable
@@ -118,26 +119,27 @@ class _Reader:
         """After words, a display may take up the last display again, but "the determinant is > 0" takes up nothing."""
         if self.has_words:
             self.last = self.last_display if passage.display else None
-        starts_row, outer = True, self.remarks
-        parts = clauses(passage.text, passage.line)
+        starts_row, is_a_reason, outer = True, False, self.remarks
+        parts = clauses(as_columns(passage.text), passage.line)
         for tokens in (each for each in parts if not isinstance(each, str)):
             defined = chains.function_defined(tokens, Lexicon(split, self.functions))
             self.functions |= {defined} - _NEVER_FUNCTIONS if defined else set()
         for clause in parts:
             if isinstance(clause, str):
                 self.words(f" {clause} ")
+                is_a_reason = clause != ";" and (is_a_reason or (not starts_row and cues.gives_a_reason(clause)))
                 starts_row = clause == ";" or (starts_row and not cues.is_words(clause))
                 continue
             self.items.append(found := self._read(clause, passage))
             first = found.links[0].left if found.links else found.expression
             self.subject = first if first.kind == "name" and not found.earlier else self.subject
             is_a_remark = self.remarks > 0 and not (passage.display and self.remarks == outer)
-            if not is_a_remark:
+            if not (is_a_remark or is_a_reason):
                 self.last = found if found.links or starts_row else self.last
                 self.has_words = False
             starts_row = False
             sides = [found.expression, *(side for link in found.links for side in (link.left, link.right))]
-            self.interval = next((each for each in reversed(sides) if intervals.has_both_signs(each)), self.interval)
+            self.interval = sides[-1] if intervals.has_both_signs(sides[-1]) else BLANK
         self.last_display = self.last if passage.display else self.last_display
 
     def _read(self, tokens: list[Token], passage: Passage) -> Formula:
@@ -156,7 +158,10 @@ class _Reader:
         found.links = renaming.with_labels(chains.links(tokens, lexicon, earlier), self.primed)
         if ends := intervals.ends(found.links):
             found.expression = intervals.centred(*ends)
+            found.estimate = intervals.estimate(found.links)
             found.links = intervals.claimed(found.links, found.expression, self.interval)
+            is_in_its_sentence = any(isinstance(each, Formula) for each in self.items)
+            found.is_resumed = len(found.links) == 1 and not is_in_its_sentence
         return found
 
     def _joined_by_words(self, found: Formula, lexicon: Lexicon) -> list[Link]:
@@ -251,7 +256,8 @@ class _Reader:
             own |= {"resumed"} if formula.is_resumed and not at else set()
             own |= {"joined_by_words"} if formula.is_worded else set()
             own |= {"dependent"} if formula.is_denied else set()
-            yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
+            aside = {"null hypothesis", "conditional", "converse"} if formula.is_unconditional else {"null hypothesis"}
+            yield Step(link, chain, formula.role, said - aside | own, source, (link.line, self.count))
 
 
 def _join_by_words(items: Sequence[str | Formula]) -> None:
@@ -298,8 +304,10 @@ def _with_surroundings(items: Sequence[str | Formula]) -> list[Formula]:
             item.before = " ".join(before.split()) + " "
             before = "" if item.links else f"{before} {_in_words(item)} "
             formulas.append(item)
-    for each in formulas:
+    for at, each in enumerate(formulas):
         each.cues = cues.around(each.before, each.after)
+        earlier = "".join(other.before for other in formulas[: at + 1])
+        each.is_unconditional = "moves on" in each.cues and "conditional" not in cues.within(earlier)
     return formulas
 
 
@@ -331,6 +339,7 @@ def _renamed(step: Sentence | Step, change: Callable[[Node], Node], *, has_prose
     chain = tuple(replace(each, left=change(each.left), right=change(each.right)) for each in step.chain)
     chain = renaming.as_a_prediction(renaming.with_other_rows(chain))
     if has_prose:
+        chain = tuple(map(renaming.with_exponentials, chain))
         chain = tuple(renaming.as_a_line(renaming.at_a_new_row(renaming.with_whole_sums(each))) for each in chain)
     return replace(
         step, link=next(new for old, new in zip(step.chain, chain, strict=True) if old is step.link), chain=chain

@@ -81,17 +81,20 @@ class Setting:
 
     @cached_property
     def groups(self) -> bool:
+        if self.environment.mean:  # nᵢ then counts trials
+            return False
         stems = {name.stem.upper() + "".join(name.scripts).upper() for name in self.names}
         named_so = not stems.isdisjoint(
             {"SSTR", "SSTRT", "MSTR", "SSB", "SSW", "MSB", "MSW", "SSTREAT", "SSTREATMENT", "SSTREATMENTS"}
         )
         by_topic = self.environment.settled.get("topic") == "groups" and not self.about_predictors
-        has_two_samples = {"n_1", "n_2", "y_bar_1", "y_bar_2"} <= self.keys
-        return named_so or by_topic or has_two_samples or any(_OF_GROUPS.fullmatch(key) for key in self.keys)
+        by_topic = by_topic or (bool(self.environment.layout) and not self.keys.isdisjoint({"e_##", "epsilon_##"}))
+        return named_so or by_topic or any(_OF_GROUPS.fullmatch(key) for key in self.keys)
 
     @property
     def about_predictors(self) -> bool:
         sizes = {usual(each.parts[2].name) for each in self.environment.layout if each.kind == "Σ"}
+        sizes.add(self.environment.replicates)
         return any(key in OF_A_LINE or key in ("X", "H") or key.startswith("beta") for key in self.keys - sizes)
 
     @cached_property

@@ -93,6 +93,11 @@ def likelihood(work: Work, step: Step) -> Finding | None:
     name = derivative.parts[0].bare.name if derivative.kind == "diff" else Name("")
     if name not in (Name("ell"), Name("l")) or work.local.definition(name) or not body or not step.link.right.names:
         return None
+    has_other_letters = any(
+        each.stem not in ("x", "X", "y", "Y", "p", "pi", "beta", "e") for each in step.link.right.names
+    )
+    if "loss" in step.cues or has_other_letters or not any(each.kind == "Σ" for each in step.link.right.walk()):
+        return None
     meanings = [Definition(name, filled(f"{each} a", a=body), is_new=True) for each in objectives.MULTIPLES]
     own, *others = (judge(Claim(step.link, step.chain, work.local.defining(each))) for each in meanings)
     if not own.verdict and any(each.verdict for each in others):
@@ -117,10 +122,22 @@ def quantity(work: Work, step: Step) -> Finding | None:
 def variance_by_likelihood(work: Work, step: Step) -> Finding | None:
     """σ̃², where words speak of the likelihood."""
     found = definition_of(step.link.left, step.link.right)
-    is_named = found and found.name == Name("sigma", ("tilde",)) and "likelihood" in step.cues
+    is_named = found and found.name == Name("sigma", ("tilde",)) and "any likelihood" in step.cues
     if not (found and is_named and could_define(step, work.local)):
         return None
-    return defined_as_one_of(work, step, [replace(found, body=expression("SSE/n"))], may_refute=False)
+    meaning = replace(found, body=expression("SSE/n"))
+    return defined_as_one_of(work, step, [meaning], may_refute="unbiased" not in step.cues and "let" not in step.cues)
+
+
+def latin(work: Work, step: Step) -> Finding | None:
+    """A formula in the data for a or b, where the model's coefficients are α and β, is one for their estimates."""
+    link, model = step.link, work.local.model
+    greek = Name({"a": "alpha", "b": "beta"}.get(str(link.left.name), ""))
+    is_of_the_data = all(forms.is_usual(name, work.local) for name in link.right.names) and step.role == "claim"
+    if not (model and greek in model.coefficients and is_of_the_data and could_define(step, work.local)):
+        return None
+    meaning = Definition(link.left.name, named(replace(greek, accents=("hat",))))
+    return defined_as_one_of(work, step, [meaning], may_refute="so" in step.cues)
 
 
 def refitted(work: Work, step: Step) -> Finding | None:

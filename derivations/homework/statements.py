@@ -151,7 +151,7 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
     premises |= others
     figures = [each for each in environment.values if each not in environment.columns and link.names]
     values, _ = bearing(read, figures, set(symbols), through="")
-    doubtful, also_unread = bearing(read, environment.doubtful, symbols)
+    doubtful, also_unread = bearing(read, _possible_premises(link, environment), symbols)
     cautions += [Message("unread_premise", line=each.line) for each in (*unread, *also_unread)]
     cautions += [*about_names(Setting([link.left, link.right], environment), free), *about_weights(own, free, has_fit)]
 
@@ -182,6 +182,12 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
         rests_on=(*premises, *values, *environment.columns),
         has_letters=bool(free),
     )
+
+
+def _possible_premises(link: Link, environment: Environment) -> list[Link]:
+    """What may have been meant as a premise. A mean that both sides keep is not taken to be zero."""
+    kept = {(name.stem.lower(), name.accents) for name in link.left.names if name in link.right.names and name.accents}
+    return [each for each in environment.doubtful if (each.left.name.stem, each.left.name.accents) not in kept]
 
 
 def _doubt(read: Elaborator, link: Link) -> Message | None:

@@ -73,17 +73,20 @@ def minimiser(work: Work, step: Step) -> Verdict | Finding | None:
 def solution(work: Work, step: Step) -> Finding | None:
     """π̂ = y/n, after a derivative by π, says where that derivative is zero. Any other estimates are put in too."""
     link, environment = step.link, work.local
-    derivative = work.derivatives.get(replace(link.left.name, accents=()))
-    is_an_estimate = link.left.kind == "name" and link.left.name.accents == ("hat",) and link.right.names
+    own = link.left.name
+    variable = replace(own, accents=(), scripts=tuple(each for each in own.scripts if each != "*"))
+    derivative = work.derivatives.get(variable)
+    is_marked = own.accents == ("hat",) or own == Name("x", (), ("*",))
+    is_an_estimate = link.left.kind == "name" and is_marked and link.right.names
     is_first = link is step.chain[0] and link.relation == "=" and not environment.definition(link.left.name)
     if not (derivative and is_an_estimate and is_first):
         return None
-    if forms.is_usual(link.left.name, environment) and _has_its_estimate(work, step, derivative):
+    if forms.is_usual(own, environment) and own.accents and _has_its_estimate(work, step, derivative):
         return None
     meaning = Definition(link.left.name, link.right, is_new=True)
     defined = environment.defining(meaning)
-    known = [name for name in work.derivatives if defined.definition(hatted(name))]
-    values = {name: link.right if hatted(name) == meaning.name else named(hatted(name)) for name in known}
+    values = {name: named(hatted(name)) for name in work.derivatives if defined.definition(hatted(name))}
+    values[variable] = link.right
     there = Link(node("at", derivative, *(node("=", named(name), value) for name, value in values.items())), "=", ZERO)
     found = judge(Claim(there, (there,), replace(defined, stationary=(), conventions=True)), explain=False)
     if not found.verdict and (found.verdict.status != "refuted" or "unbiased" in step.cues or step.role != "claim"):
@@ -148,13 +151,15 @@ def adopt_the_last(work: Work) -> None:
     """Words that set derivatives to zero are about the loss that the text last defined, if none is in force."""
     environment = work.local
     own = [each for each in environment.definitions.values() if each.passage == environment.passage]
-    losses = [each for each in own if _is_squared(each.body) and forms.model_of_loss(each.body, environment)]
+    models = {each: forms.model_of_loss(each.body, environment) for each in own if is_squared(each.body)}
+    has_an_intercept = environment.model is not None and environment.model.intercept
+    losses = [each for each, model in models.items() if model and (model.intercept or not has_an_intercept)]
     for each in [] if environment.loss else losses[-1:]:
         adopt(work, Node("apply", each.parameters, name=each.name) if each.parameters else named(each.name))
         work.use([each.name])
 
 
-def _is_squared(tree: Node) -> bool:
+def is_squared(tree: Node) -> bool:
     return any(each.kind == "'" or each.parts[1:] == (number(2),) for each in tree.walk())
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from derivations.kernel import Index, Named, Symbol, Term, as_term, count, matrix, mean, n, sqrt, symbol, total
+from derivations.kernel import ROW, Index, Named, Symbol, Term, as_term, count, matrix, mean, n, sqrt, symbol, total
 from derivations.kernel.terms import ONE, SCALAR, ZERO
 from derivations.messages import Message, Unreadable
 from derivations.notation.terms import raised
@@ -33,6 +33,10 @@ def moment(read: Elaborator, call: Node) -> Term:
         raise Unreadable("arguments", function=kind, count=2 if kind in ("cov", "cor") else 1)
     if call.text == "E_hat" and usual(quantities[0].name) in ("y", "y_#"):
         found = read(named(replace(quantities[0].name, accents=("hat",))))
+    elif call.text in ("var", "sd", "cov", "cor") and _are_columns_in_bold(quantities, read.environment):
+        with read.within(replace(read.scope, row=ROW)):
+            columns = [read(named(replace(each.name, bold=False))) for each in quantities]
+        return _of_a_sample(read, kind, columns)
     elif kind == "se" or kind != call.text:
         found = _estimated(read, kind, quantities)
     else:
@@ -47,6 +51,16 @@ def moment(read: Elaborator, call: Node) -> Term:
     for condition in call.parts[len(quantities) :]:
         found = conditioned(read, found, condition)
     return found
+
+
+def _are_columns_in_bold(quantities: Sequence[Node], environment: Environment) -> bool:
+    """The predictor is fixed, so its variance, or its covariance with y, is the sample's."""
+    is_of_a_line = environment.predictors == 1 and not any(environment.definition(Name(each)) for each in "xy")
+    return (
+        is_of_a_line
+        and named("x") in quantities
+        and all(each.name.bold and each in map(named, "xy") for each in quantities)
+    )
 
 
 def conditioned(read: Elaborator, term: Term, given: Node) -> Term:
@@ -103,7 +117,7 @@ def variable(read: Elaborator, name: Name) -> Term | None:
         return None
     outcomes = f"{OUTCOMES} of {name}" if (spelling(name), "independent") in properties else OUTCOMES
     is_left_out = (spelling(name), "independent") not in properties and any(p == "independent" for _, p in properties)
-    if is_left_out or (spelling(name), "has a law") in properties:
+    if is_left_out or not properties.isdisjoint((spelling(name), each) for each in ("has a law", "uncorrelated")):
         read.cautions.append(Message("unclear_name", name=str(name)))
     return Symbol(str(name).replace("_", ""), (Index("", count(outcomes)),))
 

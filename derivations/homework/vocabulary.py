@@ -47,6 +47,7 @@ _SPELLINGS = {
     "sigma": "sigma_epsilon sigma_e sigma_u",
     "sigma_hat_ml": "sigma_hat_mle",
     "r": "r_xy r_yx rho_hat rho_hat_xy RXY",
+    "r_yhaty": "r_hatyy",
     "R_adj": "R_a R_adjusted R_bar",
     "F": "F_0 F_* F_obs F_stat FSTAT",
     "t": "t_0 t_* t_obs t_stat TSTAT",
@@ -62,7 +63,7 @@ _WORDS = frozenset(
     | {"PRESS", "DFFITS", "VIF", "SSPE", "MSPE", "MSLF", "SSA", "SSAB", "AIC", "BIC"}
 )
 REDUCED, FULL = ("r", "red", "reduced", "0"), ("ur", "u", "f", "full", "1")
-_SIZES = {"I": ("n", "N", "p", "k", "d", "p+1", "k+1"), "J": ("n", "N")}
+_SIZES = {"I": ("n", "N", "p", "k", "K", "d", "p+1", "k+1"), "J": ("n", "N")}
 _SHORT_WORDS = ("OR", "RR", "SS", "MS", "SP", "SD", "CV", "CI", "df", "LL", "LR", "TP", "TN", "FP", "FN")
 _NEVER_MULTIPLIED = frozenset("oO")
 _WORDLIKE = frozenset("rstlEFDLNRST")  # three letters with one of these are more likely a word than a product

@@ -169,6 +169,8 @@ class World:
 
     def notes(self) -> list[Message]:
         """Which model the statement is about, where no declaration says."""
+        if self.groups and self.groups.balanced:
+            return [Message("balanced")]
         if not self._is_built or (self._environment.model and not self.is_general) or not self.model.intercept:
             return []
         count = self.model.predictors

@@ -94,7 +94,7 @@ def function_defined(tokens: Sequence[Token], lexicon: Lexicon) -> Name | None:
     """The function whose definition a chain could be: its left side is a name, then plain names in brackets."""
     left, *others = cut(tokens, "=", ":=")
     if left and left[0].text in ("logit", "log", "ln"):  # logit π(x) = α + βx says what π(x) is
-        calls = (left[at : at + 4] for at, token in enumerate(left) if token.text in ("p", "pi", "mu"))
+        calls = (left[at : at + 4] for at, token in enumerate(left) if token.text in ("p", "pi", "mu", "theta"))
         left = next((each for each in calls if [token.kind for token in each[1::2]] == ["(", ")"]), left)
     opening = next((at for at, token in outermost(left) if token.kind == "("), 0)
     if not others or not opening or left[-1].kind != ")":

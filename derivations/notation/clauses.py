@@ -12,7 +12,7 @@ Clause = list[Token] | str
 _OPERATORS = (*RELATIONS, "±", "+", "-", "*", "/")
 _BREAKS = ("gap", "&", "\\\\", ",", ";", ".", ":", "prose")
 # These match `_outline`s.
-_RANGE = re.compile(r"[ijklt](,[ijkl])?(=|∈⦃?)[01],(\d,)*…,?[a-zA-Z](_\{?[ij]\}?)?([-+]\d)?⦄?")
+_RANGE = re.compile(r"[ijkltn](,[ijkl])?(=|∈⦃?)[01],(\d,)*…,?[a-zA-Z](_\{?[ij]\}?)?([-+]\d)?⦄?")
 _HYPOTHESIS = re.compile(r"f?\{?H\}?_?\{?([01aAo])\}?:|H:")
 _EQUATION_NUMBER = re.compile(r"(…|-{2,})*\([\d.*]+[a-z]?\)")
 
@@ -36,7 +36,7 @@ def _outline(tokens: Sequence[Token]) -> str:
 def _clauses(tokens: list[Token]) -> Iterator[Clause]:
     tokens = _with_text_settled(_unwrapped(tokens))
     clause: list[Token] = []
-    at = 0
+    at, follows_words = 0, False
     while at < len(tokens):
         token, ahead = tokens[at], _outline(tokens[at : at + 24])
         end = closing(tokens, at) + 1 if token.kind in CLOSERS else at + 1
@@ -53,7 +53,9 @@ def _clauses(tokens: list[Token]) -> Iterator[Clause]:
         elif token.kind == "→" and has_relation(_next_clause(tokens, end)) and (has_relation(clause) or not clause):
             found = ["⇒"]
         elif token.kind in _BREAKS:
-            if _carries_on(clause, tokens, at):
+            starts_a_row = token.kind == "\\\\" and _outline(_next_clause(tokens, end)[:1]) == "="
+            ends_a_remark = starts_a_row and follows_words and has_relation(clause)
+            if not ends_a_remark and _carries_on(clause, tokens, at):
                 clause += [token] if token.kind in ",." else []
                 at = end
                 continue
@@ -62,7 +64,7 @@ def _clauses(tokens: list[Token]) -> Iterator[Clause]:
             clause += tokens[at:end]
         else:
             yield from [clause, *found] if clause else found
-            clause = []
+            clause, follows_words = [], token.kind == "prose"
         at = end
     if clause:
         yield clause

@@ -372,7 +372,7 @@ def _called(cursor: Cursor, found: Node) -> Node | None:
     is_one_name = len(stems) <= 2 and not any(token.kind in ("+", "-", "frac", "/", "'", "^") for token in inside)
     is_declared = head.name in cursor.lexicon.functions
     is_an_estimate = cursor.sees("⦃") and is_one_name and any(token.text == "hat" for token in inside)
-    is_a_total = cursor.sees("⦃") and inside[:1] and inside[0].kind in ("∑", "name", "word")  # σ²{ΣkᵢYᵢ}
+    is_a_total = cursor.sees("⦃") and inside[:1] and inside[0].kind in ("∑", "name", "word", "font")  # σ²{ΣkᵢYᵢ}
     is_random = is_an_estimate or not _RANDOM.isdisjoint(stems if is_a_total else stems[:1])
     is_spread = head.name in (Name("s"), Name("sigma")) and not is_declared and is_random
     if (

@@ -49,7 +49,7 @@ SIGNS = _by_spelling(
         "⇒": r"⇒ ⟹ => ==> \Rightarrow \Longrightarrow \implies",
         "⇔": r"⇔ ⟺ <=> \Leftrightarrow \Longleftrightarrow \iff \leftrightarrow",
         "∴": r"∴ \therefore",
-        "∵": r"∵ \because",
+        "∵": r"∵ \because ← \leftarrow",
         "∀": r"∀ \forall",
         "'": r"' ′ ’ ᵀ ⊤ \top \intercal \prime \T \trans \transpose",
         "∑": r"∑ \sum",

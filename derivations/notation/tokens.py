@@ -49,6 +49,7 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"(?i:\badj(?:usted|\.)?) *R\b(?=\s*\^)|(?i:\badj(?:usted|\.)?) *R(?=2)": "R_{adj}",
     r"(?<=\d)\s*(?:\\text\{\s*per ?cent\}|per ?cent\b)": "%",
     r"\b([A-Za-z]{3,})-hat\b": r"\\hat{\\mathrm{\1}}",
+    r"(?<![\w\\{])s([xy])\b": r"s_\1",
     r"\b([xyXY])-(bar|hat)\b": r"\1_\2",
     r"(?<![A-Za-z])([tF])\*(?=\s*(?:[=<>≈≤≥~|)]|$))": r"\1^*",
     r"(?<=_\{)i''": "k",  # other rows
@@ -59,6 +60,7 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"\^\{\s*(\*|\\ast)\s*('|T|\\top|\\prime)\s*\}": r"^*'",
     r"\\perp\s*(?:\\!\s*)+\\perp": "⫫",
     r"(?<![A-Za-z])\\?eps(?![A-Za-z])": r"\\epsilon",
+    r"\bLL(?=['^ᵀ])": "L L",
     r"\bXt(?=[XYye]\b)": "X'",
     r"(?:\\arg|\\\w+\{arg\})\s*(?:\\[,!;]\s*)?\\(?:min|max)": r"\\argmin",
     r"\\(?:bhat|betahat|hbeta)(?![a-zA-Z])": r"\\hat\\beta ",
@@ -67,6 +69,8 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     rf"((?:[=≈]|\\approx)[\s&]*-?[\d.,]*\d)(?:[\s~]|\\[,;: ])*{_UNIT}(?:/{_UNIT})?(?=[\s.,]*(?:$|\\\\))": r"\1",
     r"\b((?:[SM]S[ER]|RSS|df)\}?) ?\((?:\\\w+\{)?(F|R|[Ff]ull|[Rr]educed)\}?\)": r"\1_{\2}",
     r"~{2,}": r"\\quad ",
+    r"~(?=\s*(?:&\s*=|=\s*~|\\overset|\\stackrel))|(?<==)~|(?<=\{=\})~": " ",
+    r"=(?=[\s&]*\\\\[\s&]*=)": "",  # the next row repeats it
     r"\\sim\s*\^\{[^{}]*(?:iid|ind|i\.i\.d)[^{}]*\}": r"\\sim ",
     _SAMPLE: r"\1_i",
 }

@@ -25,13 +25,18 @@ _COUNTS = {
     r"|(?:모수|회귀\s*계수)(?:의\s*개?수)?[가는를]\s*(?:절편을\s*포함(?:해|하여)\s*)?([pk])\s*(?:개|라|로)|"
     r"\b([pk])\s*는\s*(?:모수|회귀\s*계수)의\s*개?수",
 }
+_OF_THE_INTERCEPT = {
+    "predictors": r"(excluding|not counting|not including) the (intercept|constant)|(절편|상수항)을\s*(제외|뺀)",
+    "coefficients": r"(including|counting) the (intercept|constant)|"
+    r"(절편|상수항)을\s*포함(한|해|하여)\s*(설명|회귀|변수|모수|[pk])",
+}
 _SUM = r"\b(SSR|SSE|ESS|RSS)\b"
 _CALLED = r"(?: ?[(:은는]? ?|,? (?:or|is|denoted(?: by)?) )"
-_MEANS = r" ?(?:(?:is|denotes|stands for|for|be) |[(:은는] ?|(?=the))(?:the )?"
+_MEANS = r"(?: §)? ?(?:(?:is|denotes|stands for|for|be) |[(:은는] ?|(?=the))(?:the )?"
 _SUMS = {
     "residual": r"(?:residual|error) (?:sums? of squares?|one)|sums? of (?:the )?squared (?:residuals|errors)|"
     r"(?:잔차|오차)\s*제곱합",
-    "explained": r"(?:explained|regression|model) (?:sums? of squares?|one)|회귀\s*제곱합",
+    "explained": r"(?:explained|regression|model) (?:sums? of squares?|one|and\b)|회귀\s*제곱합",
 }
 # Words between two formulas, or before one, that do the work of a relation sign.
 _VERBS = {
@@ -168,14 +173,29 @@ def within(sentence: str) -> frozenset[str]:
 
 def counts(text: str) -> set[tuple[str, str]]:
     """Each letter that some words say counts the predictors or the coefficients, with which."""
-    found = ((match, counted) for counted, pattern in _COUNTS.items() for match in re.finditer(pattern, text))
-    return {(match[match.lastindex or 0], counted) for match, counted in found}
+    found = set()
+    for counted, pattern in _COUNTS.items():
+        for match in re.finditer(pattern, text.replace("K", "k")):
+            around = text[max(match.start() - 12, 0) : match.end() + 30]
+            is_said = (each for each, words in _OF_THE_INTERCEPT.items() if re.search(words, around))
+            found.add((match[match.lastindex or 0], next(is_said, counted) if "+" not in match[0] else counted))
+    return found
+
+
+def replicates(text: str) -> str:
+    """The letter that some words give to the size of every group."""
+    return _figure(f"{english.REPLICATES}|{korean.REPLICATES}", text)
 
 
 def is_words(text: str) -> bool:
     """Whether prose is more than the keywords that work with no prose may use."""
     rest = re.sub(r"(?i)\b(assume|let|define|if|then|when|where|and|so|step|minimi[sz]e)\b", "", text)
     return bool(re.search(r"[^\W\d_]{2}", rest))
+
+
+def gives_a_reason(words: str) -> bool:
+    """Whether words beside a formula say why it holds, so that the next row carries on from the formula itself."""
+    return bool(re.search(r"(?i)\b(because|since|where|recall|as\s*$)|∵|여기서", words))
 
 
 def describes(after: str) -> bool:

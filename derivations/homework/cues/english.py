@@ -15,11 +15,11 @@ BEFORE = {
     "if": r"\b(if|iff|when|whenever|given|with|for|at|provided|unless|case)( that| all| any| each| every)?\s*",
     "new clause": r"(\b(and|but|which|so|while|whereas)|;),? (if|when|whenever|for|at|with)\s*",
     "loosely if": r"\b(given|with|for|at)( that)?\s*",
-    "taken up": r"\b(vanish\w*|is (zero|0)|(mini|maxi)mi[sz]ed|(mini|maxi)mum( is)?( attained)?) at\s*|"
-    r"\b((start|begin|combin|compar|substitut|look|arriv|replac|agree|left|end)\w*( \w+){0,2}|along|"
+    "reached at": r"\b(vanish\w*|is (zero|0)|(mini|maxi)mi[sz]ed|(mini|maxi)mum( is)?( attained)?) at\s*",
+    "taken up": r"\b((start|begin|combin|compar|substitut|look|arriv|replac|agree|left|end)\w*( \w+){0,2}|along|"
     r"together) (with|for|at)\s*",
     "so": r"(\b(so|thus|hence|therefore|consequently|gives|yields|get|obtain|(?<=[a-z,] )find|see|conclude|follows"
-    r"|vanish\w* at|(mini|maxi)mi[sz]ed at|implies|answer|result|solution)\b[^,;]{0,40}|^\s*then|[⇒⇔∴])[\s,:;]*",
+    r"|implies|answer|result|solution)\b[^,;]{0,40}|^\s*then|[⇒⇔∴])[\s,:;]*",
     "goal": r"(^\W*|[):]\s*|\b(want|wish|need|have|asked|aim|is) to |\b(will|must) )(show|prove|verify)( that)?[\s:]*",
     "implied": r"⇒[\s,]*",
     "given": r"\b(here|with|given|since|because|data|have|know|are|is)\b[^;]{0,30}|∵\s*",
@@ -68,6 +68,7 @@ AFTER = {
     "denied": r"\s*\?|[\s,]*(which |this )?((is|would be) (wrong|false|incorrect|a mistake|not true)|"
     r"(does|need|may) not hold|(can |may )?fails?\b)",
     "implies": r"\s*⇒",
+    "moves on": r"[\s,]*(so|hence|thus|which is (larg|small|great|high|low|zero|posit|negat|m[ai][xn]))",
 }
 _STANDARDISED = (
     r"standardi[sz](ed(?! res)|ation|(e|ing) (\w+ ){0,2}(predictor|variable|regressor|feature|column|data|[xy]\b))|"
@@ -76,7 +77,7 @@ _STANDARDISED = (
 # Words that say something of the model or of a name, wherever they stand in a sentence.
 WITHIN = {
     "other fit": r"\b(ridge|lasso|elastic net|penali[sz]ed|regulari[sz]|(weighted|generali[sz]ed|total|restricted|"
-    r"constrained|two.stage|non.?linear) least|[WG]LS|2SLS|instrumental|as an instrument|IV estim|robust regr|"
+    r"constrained|two.stage|non.?linear) least|[WG]LS|2SLS|instrumental|(as an|the) instrument\b|IV estim|robust regr|"
     r"quantile regr|posterior|"
     r"bayesian (linear|regr|estim)|principal component|weighted regr|least absolute|shrink|non.?linear regr|spline|"
     r"absolute (deviations|errors|residuals)|held.out|(test|validation) (set|data|sample)|out.of.sample|"
@@ -100,7 +101,8 @@ WITHIN = {
     "prior": r"\bprior\b|사전\s*분포",
     "weighted loss": r"\bminimi[sz]\w+ the weighted\b",
     "definite": r"\bpositive.definite|양의?\s*정부호|양정치",
-    "binary": r"\b(binary|dummy|indicator|0 or 1|is 1 for)\b|0\s*(또는|이나)\s*1|이진|가변수|더미|지시\s*변수",
+    "binary": r"\b(binary|dummy|indicator|0 or 1|is 1 for)\b(?![^.]{0,30}([-−] ?1|and 2)\b)|"
+    r"0\s*(또는|이나)\s*1|이진|가변수|더미|지시\s*변수",
     "ones": r"\bmatrix of (all )?(ones|1's)",
     "weights": r"\bweight",
     "own weights": r"\bweights?\b|가중치",
@@ -153,13 +155,17 @@ WITHIN = {
     "groups": r"\b(one.way|two.way|single.factor|[akgr] (§ )?(groups|treatments))",
     "normal equations": r"\b(normal equations?|first.order conditions?)",
     "set to zero": r"\b(differentiat|derivatives?|partials|gradient)[^.;]{0,60}\bto (zero|0)\b",
-    "all centred": r"\b(all (the )?variables|the (variables|data)) (are|have been) (mean.)?cent(e|r)r?ed",
+    "all centred": r"(?<!not )\b(all (the )?variables|(?<!all )the (variables|data)) (are|have been) "
+    r"(mean.)?cent(e|r)r?ed|(?<!not )\bin deviation form",
     "minimum": r"\b(minim|maxim|smallest|largest|zero|vanish|stationary|optim)",
     "normal": r"\b(normal(?! equation|i[sz])|gaussian)",
     "not normal": r"(\b(not|without|no longer|drop\w*)|n't) (\w+ ){0,4}(normal(?! equation|i[sz])|gaussian)|"
     r"\bnon.?normal|\berrors? (\S+ ){0,3}(uniform\b|skewed|heavy.tailed|laplac|exponential|cauchy|t.distributed)|"
     r"\b(whatever|regardless of|for any) (\w+ ){0,5}distribution",
-    "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim|log.?likelihood|maximi[sz]ed at)",
+    "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
+    "any likelihood": r"\blikelihood|\bmaximi[sz]ed\b|우도|가능도",
+    "loss": r"\b(loss|cost|one observation|single observation|trials)\b|손실|비용",
+    "uncorrelated": r"\buncorrelated|무상관",
     "unbiased": r"\bunbiased",
     "aimed": r"\bunbiased (\w+ ){0,2}(for|of)\b",
     "aimed at all": r"\bunbiased (\w+ ){0,2}(for|of) (β|beta)(?![\w₀-₉])",
@@ -194,7 +200,7 @@ WITHIN = {
     "harmless": r"\b(normal|gaussian|i\.?i\.?d|independent|uncorrelated|mean (zero|0)|zero mean|variance|fixed|known|"
     r"(full|column) rank|invertible|non.?singular|linear|observ|data|sample|model|intercept|want|wish|predict|exists?)",
     "arbitrary": r"\b(constants?|arbitrary|any|every|scalars?|real numbers?|fixed|non.?random|weights|instruments?)\b",
-    "symmetric": r"\b(symmetric|positive.(semi.?)?definite|covariance matrix)",
+    "symmetric": r"\b((?<!skew.)(?<!anti.)symmetric|positive.(semi.?)?definite|covariance matrix)",
     "idempotent": r"\bidempotent",
     "diagonal": r"\bdiagonal(?! (entr|elem|of))",
     "independent": r"\bindependent(?! variable)",
@@ -222,8 +228,13 @@ OTHER_MEANINGS = {
     r"\bcod(ed|ing)\b.{0,30}[-−] ?1\b",
     "N": r"\bN\W*mean\W*(sd|standard)|\bstandard deviation as (the |its )?second|"
     r"\bsecond (argument|parameter)[^.;]{0,20} standard deviation",
+    "W": r"\bW\b[^.;]{0,30}\b(not|non).?diagonal",
     "log": r"\b(base (ten|two|10|2)|common logarithm)|상용\s*로그",
 }
+REPLICATES = (
+    r"\b([nrmJ]) (?:observations|replicat\w+|units|runs|plots|subjects)(?: \w+){0,2} (?:each|per)\b|"
+    r"\beach (?:of size|with|has|having|based on|comes? from|replicated) ([nrmJ])\b"
+)
 CONFIDENCE_LEVEL = r"(\d\d(?:\.\d+)?) ?(?:\\?%|per ?cent) (?:\w+ ){0,2}(?:interval|limits|C\.?I\b|P\.?I\b)"
 _SHARE = r"(\d\d?(?:\.\d+)?) ?(?:\\?%|per ?cent) of (?:the )?(?:total )?(?:variation|variance|variability)"
 EXPLAINED_SHARE = (
