@@ -70,8 +70,8 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     has_sizes = any(name.stem == "n" and name.scripts for each in environment.layout for name in each.names)
     is_counted = environment.replicates or any(each.kind == "Σ" and each.text == "j" for each in setting.nodes)
     has_means = any(re.fullmatch(r"y_bar_[#\d]\.?", key) for key in setting.keys) and "n_#" not in setting.keys
-    if has_means and "n" in setting.keys and environment.has_prose and not (has_sizes or is_counted):
-        cautions.append(Message("unclear_name", name="n"))  # it may count the members of each group
+    if has_means and environment.has_prose and not (has_sizes or is_counted):  # a letter may count each group's members
+        cautions += [Message("unclear_name", name=key) for key in sorted(setting.keys & {*"nrmJ"})]
     if {"n_1", "n_2"} <= setting.keys and not setting.keys.isdisjoint({"SSR", "SST", "SSE", "y_bar", "y_bar_.."}):
         cautions.append(Message("doubt_data"))  # there may be no other group
     has_both = {"beta_hat", "beta"} <= {re.sub(r"_[\d#]$", "", key) for key in setting.keys}
@@ -80,7 +80,16 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     has_no_slope = environment.model and environment.model.predictors == 0 and "model" in environment.open
     if has_no_slope and not setting.keys.isdisjoint({"SSR", "MSR"}):  # so that an earlier section's model is not meant
         cautions.append(Message("doubt_model"))
-    return [*cautions, Message("doubt_data")] if "data" in environment.doubts and setting.keys else cautions
+    return [*cautions, Message("doubt_data")] if _may_be_special(setting) else cautions
+
+
+def _may_be_special(setting: Setting) -> bool:
+    """Whether words may have given the data a property. A dummy's does not bear on a line of the model without it."""
+    environment = setting.environment
+    dummies = (environment.model or Model()).dummies
+    given = {name for each in setting.nodes if each.kind == "given" for name in each.names}
+    is_of_the_model = all(re.fullmatch(r"beta_\d|[xXy](_#)?", usual(name)) or name in given for name in setting.names)
+    return "data" in environment.doubts and bool(setting.keys) and not (dummies and is_of_the_model)
 
 
 def about_weights(setting: Setting, free: set[Name], has_fit: bool) -> list[Message]:

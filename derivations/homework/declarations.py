@@ -145,7 +145,9 @@ def errors(work: Work, step: Step) -> Verdict | None:
     if form.variance:
         _declare_variance(work, form.variance, lasting=lasting)
     if form.correlated or not lasting:  # later sentences may or may not mean the same errors
-        work.lasting = work.lasting.adding(doubts=["variance"])
+        is_open = form.variance and not (form.correlated or work.lasting.variance)
+        changed = replace(work.lasting, variance=form.variance).adding(open=["variance"])
+        work.lasting = changed if is_open else work.lasting.adding(doubts=["variance"])
         work.add(doubts=["variance"] if form.correlated else [])
     work.put(normal=environment.normal or form.normal)
     return verdict
@@ -266,7 +268,11 @@ def model(work: Work, step: Step) -> Verdict | None:
     work.put(has_model=environment.has_model or form.kind in ("response", "law"))
     is_refitted = form.kind == "fitted" and old and environment.has_model and old.predictors != new.predictors
     is_contrasted = "true model" in step.cues and (new.predictors or 0) > 1 and not new.omitted
-    if is_contrasted or (is_refitted and old and None not in (old.predictors, new.predictors)):
+    if (
+        is_contrasted
+        or ("true model" in step.cues and new.has_blocks)
+        or (is_refitted and old and None not in (old.predictors, new.predictors))
+    ):
         work.add(doubts=["terms"])
         work.reach["terms"] = "section"
     work.clear("model")

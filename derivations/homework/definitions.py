@@ -171,6 +171,8 @@ def _define(work: Work, step: Step, found: Definition, link: Link) -> Verdict:
         work.obscure([found.name])
     if "weights" in step.cues and found.name.stem == "w":  # the fit may use them from here on
         work.obscure([found.name])
+    if "changed data" in step.cues and "i" in found.name.scripts:  # the change is now in a formula
+        work.clear("data")
     if is_a_labelled_estimate(found.name):  # so the estimates with plain hats are those of the whole model
         work.clear("terms")
     if "unbiased" in step.cues:

@@ -319,6 +319,8 @@ def is_value(link: Link) -> bool:
         return True
     if left.kind == "+" and Name("n") in left.names and {usual(name) for name in left.names} <= {*"npk"}:
         return True
+    if left.kind == "+" and [usual(name) for name in left.names] == ["x_0", "x_bar"]:
+        return True
     inner = left.parts[0].bare if left.kind == "^" or left.calls("se", "sd_hat", "var_hat") else left
     is_row = _has_index(inner.name) or usual(inner.name) in ("x", "y", "X", "e", "y_hat", "epsilon")
     return inner.kind == "name" and not is_row and inner.name.stem != "epsilon"

@@ -165,6 +165,7 @@ def _topics(work: Work, sentence: Sentence) -> None:
     elif "least squares" in said:
         work.settle("topic", "regression")
     work.add(properties=[(key, "usual") for cue, key in _CONFIRMED.items() if cue in said])
+    work.add(properties=[("likelihood", "named")] if "any likelihood" in said else [])
     if "other fit" in said:
         work.put(open=work.local.open - {"loss"})
         kinds = said & {"ridge", "weighted"} if "comparison" not in said else set()

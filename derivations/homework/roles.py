@@ -35,13 +35,17 @@ class Formula:
     is_resumed: bool = False  # after words
     is_worded: bool = False  # whether words stand for its relation sign
     is_denied: bool = False  # whether those words say that it does not hold
-    is_unconditional: bool = False  # whether any condition in its sentence is in a later clause
     estimate: Node = BLANK  # of the parameter that it is an interval for
     expression: Node = BLANK
     before: str = ""
     after: str = ""
     cues: set[str] = field(default_factory=set)
     role: Role = "claim"
+
+    @property
+    def is_a_result(self) -> bool:
+        """Whether it gives a formula for an estimate or for one's moment."""
+        return has_estimates([self.links[0].left]) and bool(self.links[0].right.names)
 
 
 def give_roles(formulas: Sequence[Formula], said: frozenset[str]) -> None:
@@ -78,7 +82,9 @@ def give_roles(formulas: Sequence[Formula], said: frozenset[str]) -> None:
     reaches_back = False  # as a Korean cue does, which follows a list of formulas
     for following, each in pairwise(reversed(formulas)):
         reaches_back |= cues.follows(following.after)
-        reaches_back &= "joined" in each.cues and each.role == "claim" and "so" not in each.cues
+        reaches_back &= (
+            "joined" in each.cues and each.role == "claim" and "so" not in each.cues and not each.is_a_result
+        )
         each.role = following.role if reaches_back else each.role
     claims = [at for at, each in enumerate(formulas) if each.role in ("claim", "listed")]
     last = formulas[claims[-1] + 1 :] if claims else formulas
@@ -123,7 +129,7 @@ def turn(formula: Formula, formulas: Sequence[Formula]) -> tuple[int, int]:
     is_a_law = left.calls(*MOMENTS) or formula.links[0].relation == "~"
     if formula.role == "where" and is_a_law and {name.stem for name in left.names} == {"e"}:  # once e is the error
         return 2, at
-    is_a_gloss = formula.role == "where" and left.kind != "Σ"
+    is_a_gloss = formula.role == "where" and left.kind != "Σ" and not usual(left.name).startswith("beta_hat")
     if is_a_gloss or (is_new and left.name in inside and formula.links[0].right.names and not is_defined):
         return 0, -at
     return (1 if formula.role in ("if", "null", "assume", "listed", "where") else 2), at

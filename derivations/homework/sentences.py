@@ -21,6 +21,7 @@ from derivations.notation.tree import BLANK, Link, Name, Node, named, node
 
 from . import cues, intervals, renaming, verbs
 from .assertions import Assertion, Listener
+from .conditions import all_words, by_their_conditions, in_words
 from .roles import Formula, Role, give_roles, turn
 from .vocabulary import split
 
@@ -153,7 +154,8 @@ class _Reader:
         earlier = BLANK
         is_carried = tokens[0].kind in ("=", "≈") or passage.display or (self.last and self.last.passage is passage)
         if tokens[0].kind in RELATIONS and self.last and is_carried and self.last.expression.kind != "number":
-            found.earlier, found.is_resumed = (*self.last.earlier, *self.last.links), self.has_words
+            is_named = any(str(item).strip()[-1:].isalpha() for item in self.items[-1:])  # a word may be its left side
+            found.earlier, found.is_resumed = (*self.last.earlier, *self.last.links), self.has_words or is_named
             earlier = self.last.links[-1].right if self.last.links else self.last.expression
         found.links = renaming.with_labels(chains.links(tokens, lexicon, earlier), self.primed)
         if ends := intervals.ends(found.links):
@@ -190,11 +192,13 @@ class _Reader:
 
     def end_sentence(self) -> None:
         items, self.items = self.items, []
+        for clause, may_have_a_condition in by_their_conditions(items):
+            self._add_sentence(clause, {"conditional"} if may_have_a_condition else set())
+
+    def _add_sentence(self, items: list[str | Formula], implied: set[str]) -> None:
         _join_by_words(items)
-        words = "".join(item if isinstance(item, str) else f" {_in_words(item)} " for item in items)
-        if not words.strip():
+        if not (words := all_words(items)):
             return
-        words = " ".join(words.split())
         if words.startswith(TABULATED):
             figures = (Assertion(tuple(each.links)) for each in items if isinstance(each, Formula))
             self.text.steps += [self._asserted(each, items[1:-1]) for each in figures]
@@ -208,6 +212,7 @@ class _Reader:
         roles = {each.role for each in relations}
         said -= {"conditional"} if roles & {"if", "null"} or {"claim", "iffy"} <= roles else set()
         said |= {"null hypothesis"} if "null" in roles else set()
+        said |= implied
         lone = [each for each in formulas if each.expression.kind == "name"]
         sentence = Sentence(
             said,
@@ -256,8 +261,7 @@ class _Reader:
             own |= {"resumed"} if formula.is_resumed and not at else set()
             own |= {"joined_by_words"} if formula.is_worded else set()
             own |= {"dependent"} if formula.is_denied else set()
-            aside = {"null hypothesis", "conditional", "converse"} if formula.is_unconditional else {"null hypothesis"}
-            yield Step(link, chain, formula.role, said - aside | own, source, (link.line, self.count))
+            yield Step(link, chain, formula.role, said - {"null hypothesis"} | own, source, (link.line, self.count))
 
 
 def _join_by_words(items: Sequence[str | Formula]) -> None:
@@ -284,14 +288,6 @@ def _is_a_result(left: Node) -> bool:
     return left.kind == "Σ" or (left.kind == "call" and any(name.accents for name in left.names))
 
 
-def _in_words(formula: Formula) -> str:
-    """Short expressions, such as n × p, are part of what a sentence says."""
-    is_size = any(token.kind == "∈" for token in formula.tokens)
-    if (len(formula.tokens) < 10 and not formula.links) or is_size:
-        return spelt(formula.tokens)
-    return f"{formula.links[0].left.name} §" if formula.links else "§"
-
-
 def _with_surroundings(items: Sequence[str | Formula]) -> list[Formula]:
     """The formulas, each with the words back to the relation before it and on to the next formula."""
     before, formulas = "", list[Formula]()
@@ -302,12 +298,10 @@ def _with_surroundings(items: Sequence[str | Formula]) -> list[Formula]:
                 latest.after += item
         else:
             item.before = " ".join(before.split()) + " "
-            before = "" if item.links else f"{before} {_in_words(item)} "
+            before = "" if item.links else f"{before} {in_words(item)} "
             formulas.append(item)
-    for at, each in enumerate(formulas):
+    for each in formulas:
         each.cues = cues.around(each.before, each.after)
-        earlier = "".join(other.before for other in formulas[: at + 1])
-        each.is_unconditional = "moves on" in each.cues and "conditional" not in cues.within(earlier)
     return formulas
 
 

@@ -319,6 +319,7 @@ class Setting:
         if self.numbered > 1:
             return max(self.numbered, declared or 0)
         by_slope = not self.keys.isdisjoint(FIRST_TWO) or (not self.matrices and "D" in self.keys)
+        by_slope = by_slope or ("beta" in self.keys and self._beta_is_a_number)
         if self.counts_predictors and not by_slope:
             return None
         if model or environment.predictors:

@@ -75,16 +75,20 @@ def _usual_estimates(kind: str, written: Node, environment: Environment) -> Iter
 
 
 def ridge(work: Work, step: Step) -> None:
-    """A ridge estimate that is used with no definition has the penalty that its formula adds to X′X."""
+    """A ridge estimate that is used with no definition minimises the loss, or has the penalty that is added to X′X."""
     gram, link = expression("X'X"), step.link
     sums = {each for each in link.walk() if each.kind == "+" and each.parts[0] == gram and len(each.parts) == 2}
     penalised = [each for each in sums if each.parts[1].kind == "*" and usual(each.parts[1].parts[-1].name) == "I"]
-    if len(sums) != 1 or not penalised or work.local.loss:
+    if work.local.loss:
+        meaning = named(Name("beta", ("hat",), ("min",)))
+    elif len(sums) == 1 and penalised:
+        meaning = filled("a^{-1}X'y", a=penalised[0])
+    else:
         return
     for name in link.names:
         is_ridge = is_a_labelled_estimate(name) and "".join(name.scripts).lower() in ("ridge", "r", "lambda")
-        if is_ridge and not work.local.definition(name):
-            work.define(Definition(name, filled("a^{-1}X'y", a=penalised[0])))
+        if is_ridge and not (work.local.definition(name) or (work.local.loss and name == link.left.name)):
+            work.define(Definition(name, meaning))
 
 
 def likelihood(work: Work, step: Step) -> Finding | None:
@@ -119,6 +123,23 @@ def quantity(work: Work, step: Step) -> Finding | None:
     return defined_as_one_of(work, step, meanings, may_refute=is_plain)
 
 
+def weighted(work: Work, step: Step) -> Finding | None:
+    """An estimate whose formula has the weights wᵢ is that of weighted least squares, if that makes it right."""
+    link, environment, weight = step.link, work.local, Name("w", (), ("i",))
+    is_an_estimate = usual(link.left.name).startswith("beta_hat") and could_define(step, environment)
+    if environment.loss or not is_an_estimate or weight not in link.right.names:
+        return None
+    if "fit" not in environment.doubts and not environment.variance:
+        return None
+    loss = expression(r"\sum w_i \epsilon_i^2")
+    found = judge(Claim(link, step.chain, replace(environment, loss=loss, doubts=environment.doubts - {"fit"})))
+    if not found.verdict or work.proves(step):
+        return None
+    work.put(loss=loss, unclear=environment.unclear - {"w"}, open=environment.open - {"loss"})
+    work.clear("fit")
+    return found
+
+
 def variance_by_likelihood(work: Work, step: Step) -> Finding | None:
     """σ̃², where words speak of the likelihood."""
     found = definition_of(step.link.left, step.link.right)
@@ -133,7 +154,8 @@ def latin(work: Work, step: Step) -> Finding | None:
     """A formula in the data for a or b, where the model's coefficients are α and β, is one for their estimates."""
     link, model = step.link, work.local.model
     greek = Name({"a": "alpha", "b": "beta"}.get(str(link.left.name), ""))
-    is_of_the_data = all(forms.is_usual(name, work.local) for name in link.right.names) and step.role == "claim"
+    is_of_the_data = all(forms.is_usual(name, work.local) for name in Setting([link.right], work.local).names)
+    is_of_the_data = is_of_the_data and step.role == "claim"
     if not (model and greek in model.coefficients and is_of_the_data and could_define(step, work.local)):
         return None
     meaning = Definition(link.left.name, named(replace(greek, accents=("hat",))))

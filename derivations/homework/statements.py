@@ -19,11 +19,12 @@ from derivations.kernel import (
     Term,
     kronecker,
     n,
+    symbol,
 )
 from derivations.kernel.terms import SCALAR
 from derivations.messages import Message, Unreadable
 from derivations.notation.spellings import OF_LAWS
-from derivations.notation.tree import BLANK, Link, Node, node, number
+from derivations.notation.tree import BLANK, Link, Name, Node, node, number
 
 from .cautions import about_names, about_weights, one_sided
 from .claims import Claim, role_of_estimates, stationary_points
@@ -160,6 +161,8 @@ def _statement(claim: Claim, choices: Choices) -> Statement:
 
     is_strict = link.relation in ("<", ">", "!=") and not environment.conventions
     needs = [*read.needs, *(read.world.regression.fit_needs if is_strict and own.of_a_line else ())]
+    is_penalised = read.environment.settled.get("estimator") == "ridge" and Name("lambda") in free
+    needs += [symbol("lambda") > 0] if is_penalised and link.relation in ("<", "<=", ">", ">=") else []
     relations = [*premises.values(), *doubtful.values(), *needs]
     terms = {part for term in (*terms_of(stated), *(each.difference for each in relations)) for part in term.walk()}
     quantified = [

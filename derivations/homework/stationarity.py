@@ -18,7 +18,7 @@ from .settings import FITTED, Setting
 from .statements import is_loss
 from .sums import free_indices
 from .verdict import Verdict
-from .vocabulary import letter, usual
+from .vocabulary import is_a_labelled_estimate, letter, usual
 from .work import Work
 from .world import hatted
 
@@ -74,7 +74,8 @@ def solution(work: Work, step: Step) -> Finding | None:
     """π̂ = y/n, after a derivative by π, says where that derivative is zero. Any other estimates are put in too."""
     link, environment = step.link, work.local
     own = link.left.name
-    variable = replace(own, accents=(), scripts=tuple(each for each in own.scripts if each != "*"))
+    is_labelled = own.scripts == ("*",) or (is_a_labelled_estimate(own) and not environment.loss)
+    variable = Name(own.stem, (), () if is_labelled else own.scripts)
     derivative = work.derivatives.get(variable)
     is_marked = own.accents == ("hat",) or own == Name("x", (), ("*",))
     is_an_estimate = link.left.kind == "name" and is_marked and link.right.names

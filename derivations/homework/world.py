@@ -128,11 +128,11 @@ class World:
         return found
 
     def _has_letters_of(self, loss: Node) -> bool:
-        """Whether the statement has a loss's weights or its penalty."""
+        """Whether the statement has the weights or the penalty of a loss or a variance."""
         own, here = (
             {name.stem for name in each.names} for each in (Setting([loss], self._environment), self._read.setting)
         )
-        return bool(own & here - {*"xXyYnbe", "beta", "epsilon"})
+        return bool(own & here - {*"xXyYnbe", "beta", "epsilon", "sigma", "I"})
 
     @property
     def is_general(self) -> bool:
@@ -321,6 +321,7 @@ class World:
         declared = self._environment.variance
         if (
             "variance" in self._environment.open
+            and not (declared and self._has_letters_of(declared))
             and self._read.choices.meaning("variance", ("kept", "usual")) == "usual"
         ):
             declared = None

@@ -43,7 +43,7 @@ def sees_sum(cursor: Cursor) -> bool:
         return token.kind in ("∑", "∏")
     if following.kind == "_":
         return any(re.fullmatch("[ij].*|1", cursor.peek(ahead).text) for ahead in (2, 3))
-    is_operand = following.kind in ("word", "name", "(", "[", "accent", "frac", "number", "|")
+    is_operand = following.kind in ("word", "name", *_BRACKETS, "{", "accent", "frac", "number", "|")
     has_matrices = any(each.kind == "'" or each.text in ("T", "H", "I") for each in cursor.tokens)
     return is_operand and (not has_matrices or following.text[:1] in ("x", "y", "e"))
 

@@ -46,6 +46,10 @@ _UNIT = rf"(?:\\(?:text|mathrm)\{{\s*(?:{_UNIT_WORD}|[gms])\}}|{_UNIT_WORD})(?:\
 _PHRASES = {  # names of several words, which no grammar could tell from products
     r"\b(odds|risk) ratio\b": r"\1ratio",
     r"\bR[- ]\s*[Ss]quared?\b": "R^2",
+    r"(?:오차|잔차) ?제곱합(?=\s*=)": "SSE",
+    r"회귀 ?제곱합(?=\s*=)": "SSR",
+    r"처리 ?제곱합(?=\s*=)": "SSTR",
+    r"(?:총|전체) ?제곱합(?=\s*=)": "SST",
     r"(?i:\badj(?:usted|\.)?) *R\b(?=\s*\^)|(?i:\badj(?:usted|\.)?) *R(?=2)": "R_{adj}",
     r"(?<=\d)\s*(?:\\text\{\s*per ?cent\}|per ?cent\b)": "%",
     r"\b([A-Za-z]{3,})-hat\b": r"\\hat{\\mathrm{\1}}",
@@ -86,9 +90,10 @@ def _plain(text: str) -> str:
     text = "".join(char if char in kept else unicodedata.normalize("NFKD", char) for char in text)
     text = re.sub("[\u200b-\u200f\u2060-\u2064\ufeff]", "", text)
     text = re.sub(f"(\\w) ?([{''.join(COMBINING)}])", lambda found: f"{COMBINING[found[2]]}{{{found[1]}}}", text)
+    text = unicodedata.normalize("NFC", text)
     for phrase, spelling in _PHRASES.items():
         text = re.sub(phrase, spelling, text)
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def _is_connective(word: str) -> bool:

@@ -61,6 +61,12 @@ _DENIED = re.compile(
 OTHER_CASE = re.compile(
     r"(?i)(?=\b(?:otherwise|if not|but in general|(?:and|but|while|whereas) under)\b|그렇지\s*않으면)"
 )
+# A condition in the clause that these start is not one for the last formula, or after a `loose` one may not be.
+NEXT_CLAUSE = re.compile(
+    r"(?i)[\s,]*(?:so\b|hence|thus|which(?= is (larg|small|great|high|low|zero|m[ai][xn]))"
+    r"|(and|but|while)(?=,? (if|when|under)\b)|(이므로|이어서|이고|이며|인데|이지만)(?!,? 이(는|것| 식))"
+    r"|(?P<loose>(and|but|while|(in general, )?which)\b(?!( \w+)? (holds|is (true|valid)))))"
+)
 NEXT_CASE = re.compile(r"(?i)\s*(?:[,;]\s*(?:and|but|while|whereas)?|and|but|while|whereas)\s*(?:if|when)\b")
 SENTENCE_END = re.compile(r"(?<!\b[a-zA-Z])(?<!\b[eE]q)(?<!\bvs)(?<!\bresp)(?<!\bcf)(?<!\biid)[.!。](?=\s|$)|(?<=\?)\.")
 

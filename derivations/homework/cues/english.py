@@ -68,7 +68,6 @@ AFTER = {
     "denied": r"\s*\?|[\s,]*(which |this )?((is|would be) (wrong|false|incorrect|a mistake|not true)|"
     r"(does|need|may) not hold|(can |may )?fails?\b)",
     "implies": r"\s*⇒",
-    "moves on": r"[\s,]*(so|hence|thus|which is (larg|small|great|high|low|zero|posit|negat|m[ai][xn]))",
 }
 _STANDARDISED = (
     r"standardi[sz](ed(?! res)|ation|(e|ing) (\w+ ){0,2}(predictor|variable|regressor|feature|column|data|[xy]\b))|"
@@ -88,7 +87,7 @@ WITHIN = {
     "other terms": r"(?<!no )\b(omit(?!\w* (the )?(details|proof|steps|algebra|subscript|ind|(\S+ )?(unit|case|obs|"
     r"point|row)))|"
     r"le(ave|aving|ft) (?!one)(\S+ )?out|irrelevant (variable|predictor|regressor)|"
-    r"regress\w* \S+ (only on|on only|on \S+ (alone|only))|"
+    r"\bus(e|ing) only\b|regress\w* \S+ (only on|on only|on \S+ (alone|only))|"
     r"add\w* an? ((squared|quadratic|cubic|interaction) term|term in)|"
     r"(add\w* (as )?|includ\w* )(an? (second|third|further|extra|new)|another) "
     r"(predictor|regressor|variable|covariate)|"
@@ -118,7 +117,7 @@ WITHIN = {
     "other family": r"\b(logistic|logit|probit|poisson|generali[sz]ed linear|GLMs?|bernoulli|mixed model|"
     r"random effect)",
     "least squares": r"\b(least.squares?|OLS|linear regression|(simple|multiple) regression)",
-    "comparison": r"\b(than|compar|unlike|like|versus|vs|same as|as in|as with|as for|similar|analog|contrast|extend|"
+    "comparison": r"\b(than|compar|unlike|like\b|versus|vs|same as|as in|as with|as for|similar|analog|contrast|extend|"
     r"generali[sz]e[s ]|recall|special case|reduces? to|later|next|previous)",
     "other variance": r"(?<!no )\b(heteros[ck]edastic|(auto|serial(ly)? )correlat|correlated errors|"
     r"errors are correlated|"
@@ -163,7 +162,7 @@ WITHIN = {
     r"\bnon.?normal|\berrors? (\S+ ){0,3}(uniform\b|skewed|heavy.tailed|laplac|exponential|cauchy|t.distributed)|"
     r"\b(whatever|regardless of|for any) (\w+ ){0,5}distribution",
     "likelihood": r"\b(maximum.likelihood|MLEs?\b|ML estim)",
-    "any likelihood": r"\blikelihood|\bmaximi[sz]ed\b|우도|가능도",
+    "any likelihood": r"\blikelihood|\bmaximi[sz]e[dr]\b|우도|가능도",
     "loss": r"\b(loss|cost|one observation|single observation|trials)\b|손실|비용",
     "uncorrelated": r"\buncorrelated|무상관",
     "unbiased": r"\bunbiased",
@@ -183,6 +182,7 @@ WITHIN = {
     "of a third": r"\b(each|both|are|all)( \w+)? independent of(?! each| one another| the other)",
     "conditional": r"\b(if|iff|when|whenever|unless|provided|as long as|in the (special )?case)\b"
     r"(?! (we|you|one|it is|\S+ (increases|rises|goes up|changes) by))",
+    "at a point": r"\b(at|for) \S+ §",
     "converse": r"\b(iff|only (if|when)|(exactly|precisely) when)\b",
     "other language": r"[\u0400-\u04ff\u0590-\u06ff\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{2}",
     "question": r"\?|\b(whether|true or false|disprove|would|could|might|may|suppose|tempting|claims?)\b",
