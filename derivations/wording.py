@@ -23,6 +23,7 @@ TEMPLATES = {
     "assumed": "assumed",
     "line": "Line {line}: {status}",
     "provided": "Provided that {conditions}.",
+    "each_example": "each example has the figures given for it",
     "in_its_sentence": "{condition} (in its own sentence)",
     "work_proved": "Proved: every step follows.",
     "work_provided": "Proved: every step follows, provided that {conditions}.",
@@ -284,6 +285,7 @@ TEMPLATES = {
     "nested {depth} deep.",
     "file_format": "{file} was not read. Written work is Markdown, R Markdown, Quarto, LaTeX, text, a notebook or "
     "Word.",
+    "file_bare": "Nothing in {file} was checked. {why}",
     "file_unread": "{file} could not be read. {why}",
     "file_pictures": "{file} has pictures, which were not read.",
     "file_too_large": "A piece of work may unpack to {size} MB.",

@@ -5,7 +5,7 @@ import re
 _NUMBER = r"\s*([-−]?\d+(?:\.\d+)?)\s*"
 _PAIR = rf"\({_NUMBER},{_NUMBER}\)"
 _PAIRS = re.compile(rf"\(\s*[xX]\s*,\s*[yY]\s*\)\s*[:=]\s*{_PAIR}(?:\s*,?\s*{_PAIR}){{2,}}")
-_LIST = r"(?:[-−]?[\d.]*\d, ){2,}+[-−]?\d++(?:\.\d++)?+(?!,? (?:and|…|\.)|,\s*$)"
+_LIST = r"(?:[-−]?[\d.]*\d, ){2,}[-−]?\d++(?:\.\d++)?+(?!,? (?:and|[-−…\d.])|,\s*$)"
 _VALUES = re.compile(rf"\b([xy])(?:.values are|\s*값은) ({_LIST})")
 _COLUMN = re.compile(rf"^\s*([xyXY])\s*:(?=(?:{_NUMBER},){{2,}}{_NUMBER}$)")
 

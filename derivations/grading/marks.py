@@ -100,7 +100,7 @@ def _written_work(
             why = getattr(error, "message", None) or str(error).replace(str(file), file.name)
             unread.append(Message("file_unread", file=file.name, why=why))
     with_formulas = [(name, verdict) for name, verdict in verdicts if verdict.steps]
-    unread += [Message("file_unread", file=name, why=verdict.why) for name, verdict in verdicts if not verdict.steps]
+    unread += [Message("file_bare", file=name, why=verdict.why) for name, verdict in verdicts if not verdict.steps]
     return with_formulas, unread
 
 

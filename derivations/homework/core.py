@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 from derivations.assignments import Assignment
 from derivations.documents import Format, passages
-from derivations.messages import Message, Unreadable
+from derivations.messages import Message, Phrase, Unreadable
 from derivations.notation.tree import Name
 
 from . import consequences, context, forms, marking, prose, scoring, sentences, standard
@@ -179,8 +180,17 @@ def _whole(work: Work, plan: Plan, verdicts: Sequence[Verdict], text: str) -> Ve
     if first and owed:
         first = Verdict("undecided", why=Message("only_assumed"), line=min(owed))
     elif first:
-        first = Verdict("proved", conditions=first.conditions, remarks=first.remarks)
+        first = Verdict("proved", conditions=_held_together(first.conditions), remarks=first.remarks)
     return replace(first, source=text, steps=found)
+
+
+def _held_together(conditions: tuple[str, ...]) -> tuple[str, ...]:
+    """The conditions of the whole work. If a name has had two values, each line shows those of its own example."""
+    values = [found for each in conditions if (found := re.fullmatch(r"(.+) = [−\d.,() ]+", each))]
+    if len({each[1] for each in values}) == len(values):
+        return conditions
+    listed = {each[0] for each in values}
+    return *(each for each in conditions if each not in listed), Phrase.of(Message("each_example"))
 
 
 def _is_checked(step: Verdict) -> bool:

@@ -150,7 +150,11 @@ def _checked(work: Work, step: Step) -> Verdict:
     if usual(_subject(step).name) == "sigma_hat" and is_unsaid:
         work.settle("sigma_hat", "")  # the formula may say which estimate it is
     found = work.judge(step, explain=True)
-    if found.settles == {"sigma_hat": "other"} and ("likelihood", "named") in work.local.properties and "unbiased" not in step.cues:
+    if (
+        found.settles == {"sigma_hat": "other"}
+        and ("likelihood", "named") in work.local.properties
+        and "unbiased" not in step.cues
+    ):
         work.settle("sigma_hat", "other")
         found = work.judge(step)
     if found.verdict.status == "refuted" and work.wrong_chain == step.chain[0] and link.relation == "=":

@@ -30,6 +30,13 @@ def test_an_ambiguous_line_says_which_declaration_would_settle_it():
     assert "with p parameters" in check_steps(r"We have $E(SSE) = (n - p)\sigma^2$.").reason
 
 
+def test_the_figures_of_two_examples_are_not_listed_as_if_they_held_together():
+    first = "Here Sxx = 20 and Sxy = 30, so b1 = 1.5."
+    assert "SS_XX = 20" in check_steps(first).conditions
+    both = check_steps(f"{first}\nIn another example Sxx = 10 and Sxy = 30, so b1 = 3.")
+    assert both and both.conditions == ("each example has the figures given for it",)
+
+
 def test_a_law_is_proved_by_the_lemmas_that_it_names():
     verdict = check_claim(r"SSE/\sigma^2 \sim \chi^2(n - 2)", assuming="p = 1")
     assert verdict and any("cites" in note for note in verdict.notes)
