@@ -119,6 +119,8 @@ TEMPLATES = {
     "strict": "It is proved if the two sides may be equal, as they are for some data.",
     "approximation": "An approximation is checked only between numbers.",
     "particular_data": "It is about particular data. Give their values first, as in “Here n = 10 and Sxx = 20”.",
+    "special_case": "It is written as a general formula, but is proved only for the special case beside it.",
+    "other_example": "It does not fit the figures so far, but may belong to another example.",
     "may_be_a_premise": "It is false in general, but may be meant as a premise. If it is, say “assume”.",
     "may_be_a_definition": "It is false for the usual meaning of the name. To give it another, say “let”.",
     "model_not_linear": "This model is not a sum of coefficients times columns, so it was not understood.",

@@ -68,6 +68,8 @@ def opening(text: Text, environment: Environment) -> Environment:
             environment = environment.defining(Definition(Name(name), prelude("regression")[meaning].body))
     if not spelt_out.isdisjoint({("SSR", "residual"), ("SSE", "explained")}):
         return environment.settling(SSR="other")
+    if "Wooldridge" in text.words:
+        return environment.settling(SSR="open")
     return environment if any("SSE" in each.keys for each in settings) else environment.settling(SSR="open")
 
 

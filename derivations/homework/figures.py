@@ -92,6 +92,7 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
         work.add(values=[replace(link, relation="≈")])
     is_miscopied = _may_be_miscopied(work, step, earlier) and not found.verdict
     if earlier and not found.verdict and "so" not in step.cues:  # another example has begun
+        work.worked_out.clear()
         work.put(values=(), premises=tuple(each for each in work.local.premises if each not in earlier))
     elif is_concluded and found.verdict.why == Message("particular_data") and not (is_explicit or is_added_up):
         work.add(values=[] if is_zero else [link])  # we cannot check it, but later lines must agree with it
@@ -135,8 +136,16 @@ def carry(work: Work, step: Step, verdict: Verdict) -> None:
     is_exact = verdict and not verdict.why and not decimals_in([replace(step.link, right=ZERO)]) and not step.link.names
     if is_exact and (digits := literal(link.right)):
         work.add(properties=[(digits, "exact")])
+    if verdict and forms.is_value(link) and literal(link.right) and work.wrong_chain != step.chain[0]:
+        work.worked_out.add(link.left)
     if is_a_result and is_a_figure and verdict and work.wrong_chain != step.chain[0] and link.right != ZERO:
         work.add(values=[link])
+
+
+def is_of_other_data(work: Work, step: Step) -> bool:
+    """Whether words set a figure apart from the data so far, as a new example's or a table's."""
+    is_bare = bool(literal(step.link.right)) and not step.chain[1:]
+    return is_bare and ("critical" in step.cues or ("new example" in step.cues and bool(work.local.columns)))
 
 
 def _is_a_total(link: Link) -> bool:

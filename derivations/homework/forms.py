@@ -170,7 +170,7 @@ def model_form(link: Link, environment: Environment) -> ModelForm | None:
     errors = [term for _, term in signed if term.kind == "name" and term.name.stem in _ERRORS and not term.name.accents]
     terms = [term for _, term in signed if term not in errors]
     is_column = name.scripts and not letter(name).scripts and (errors or is_law or is_mean)
-    if link.problem or not terms or not (is_response or is_column):
+    if link.problem or (is_mean and errors) or not terms or not (is_response or is_column):
         return None
     if any(minus for minus, _ in signed):
         return (

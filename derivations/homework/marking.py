@@ -21,6 +21,7 @@ from . import (
     stationarity,
     variables,
 )
+from .cases import is_for_a_case_alone
 from .cautions import has_data_figures, is_no_claim, is_of_the_data
 from .claims import Claim
 from .environment import Model
@@ -28,7 +29,7 @@ from .judging import Finding, judge, miscopied, proof
 from .sentences import Step
 from .settings import Setting
 from .verdict import Verdict, weakest
-from .vocabulary import letter, spelling, usual
+from .vocabulary import spelling, usual
 from .work import LAST_PREMISE, Work
 
 # Each rule gives the verdict on the relations that have its form, and None for any other.
@@ -195,10 +196,8 @@ def _subject(step: Step) -> Node:
 def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     """The verdict on a claim, which is not called wrong if it could have been meant as a declaration."""
     verdict, subject = found.verdict, _subject(step)
-    work.use(step.link.names)
-    head = step.chain[0].left.name
-    if step.link.right.names and len(head.stem) == 1 and letter(head) == Name(head.stem) and head.stem not in "abt":
-        work.use([head])  # a plain letter claims nothing, so the result is the rest of its chain
+    is_an_instance = bool(found.rests_on) and subject.kind == "name"  # of its own definition, which it does not check
+    work.use(step.link.right.names if is_an_instance else step.link.names)
     for used in (*found.rests_on, LAST_PREMISE, declarations.MODEL):
         work.unused.pop(used, None)
     for used in found.rests_on:
@@ -217,6 +216,8 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
 
     if verdict and "converse" in step.cues and step.link is step.chain[-1] and not _holds_conversely(work, step):
         return verdict.set_aside("undecided", Message("converse"))
+    if verdict and is_for_a_case_alone(work, step, found):
+        return verdict.set_aside("undecided", Message("special_case"))
     excuses = list(_excuses(work, step, found))
     if verdict.status == "refuted" and excuses:
         verdict = verdict.set_aside("undecided", Message(excuses[0]))
@@ -261,6 +262,9 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "may_be_a_premise"
     if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
         yield "may_be_a_definition"  # the level may be that of either tail
+    is_a_figure = found.is_calculated and link is step.chain[0] and not link.right.names
+    if is_a_figure and (link.left in work.worked_out or figures.is_of_other_data(work, step)):
+        yield "other_example"
     if is_no_claim(link, step.source):
         yield "sizes_or_blanks"
     yield from (cue for cue in ("joined_by_words", "resumed") if cue in step.cues)

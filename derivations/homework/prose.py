@@ -30,6 +30,7 @@ _UNDERSTOOD = frozenset(
 )
 _CONFIRMED = {"Cook": "D", "ones": "J", "studentised": "r_#"}  # names that have their usual meaning after these
 _AFTER_ITS_PARAGRAPH = {"paragraph": "section", "opening": "text"}
+_NO_SLOPE = Link(named(Name("b", (), ("1",))), "=", number(0))
 _MEANS = [Name("y", ("bar",)), *(Name("x", ("bar",), scripts) for scripts in ((), ("1",), ("2",), ("3",), ("4",)))]
 _CENTRED = tuple(Link(named(each), "=", number(0)) for each in _MEANS)
 
@@ -92,7 +93,9 @@ def _withdraw(work: Work, sentence: Sentence) -> None:
     last = work.lasting
     if "part" in sentence.cues and work.shared is None:
         work.shared = last.premises
-    if not last.conventions and not sentence.cues.isdisjoint({"withdrawn", "part"}):
+    if "next problem" in sentence.cues and work.worked_out and last.columns:
+        work.lasting = last = replace(last, values=())
+    if "part" in sentence.cues or ("withdrawn" in sentence.cues and not last.conventions):
         kept = () if "withdrawn" in sentence.cues else work.shared or ()
         work.lasting = replace(last, premises=tuple(each for each in last.premises if each in kept)).adding(
             doubtful=[each for each in last.premises if each not in kept]
@@ -109,6 +112,7 @@ def _doubts(work: Work, sentence: Sentence) -> None:
     if "suppose" in said and said <= {"suppose", "minimum", "comparison"}:
         doubts.add("data")
     doubts -= {"data"} if sentence.has_premise or ("binary" in said and work.local.always) else set()
+    doubts |= {"model"} if "curve" in said and not work.local.model else set()  # until a formula gives it
     doubts -= {"mean"} if work.local.mean else set()
     doubts -= {"variance"} if work.local.variance or "usual variance" in said else set()
     has_two_fits = any(is_a_labelled_estimate(each.name) for each in work.local.definitions.values())
@@ -201,17 +205,32 @@ def _predictors(work: Work, sentence: Sentence) -> None:
         )
         if conflicts and not is_firm and counts != [0]:
             work.lasting = replace(work.lasting, model=None, predictors=None)
-        work.passing += (Link(named(Name("b", (), ("1",))), "=", number(0)),) if counts == [0] else ()
+        work.passing += (_NO_SLOPE,) if counts == [0] else ()
     if "one sample" in said and not last.has_model:
         work.change(lambda each: with_model(each, Model((ONE,), (Name("mu"),))))
+    if "in general" in said and not (counts or last.has_model) and work.local.model == Model.usual(1):
+        work.put(model=None, predictors=None)
+    work.add(doubtful=[_NO_SLOPE] if "reduced model" in said else [], lasting=False)
+    work.passing += (_NO_SLOPE,) if "reduced model" in said else ()
+    _intercept(work, sentence)
+
+
+def _intercept(work: Work, sentence: Sentence) -> None:
+    """Words that deny a line through the origin, compare with one, or only hint at one leave the intercept open."""
+    said, last = sentence.cues, work.lasting
+    is_firm = sentence.is_heading or "suppose" in said
     model = work.local.model or Model.usual(work.local.predictors or 1)
-    if "no intercept" in said and model.intercept and model.predictors != 0:
+    is_set_aside = "no intercept" in said and "origin aside" in said
+    is_restored = "intercept" in said or ("next problem" in said and work.has_checked) or "usual model" in said
+    if is_set_aside or ("maybe no intercept" in said and "no intercept" not in said):
+        work.add(open=["intercept"] if model.intercept else [])
+    elif "no intercept" in said and model.intercept and model.predictors != 0:
         is_first = "comparison" not in said and ("consider" in said or (last.model is None and not work.has_checked))
         without = Model.usual(model.predictors, intercept=False)
         work.change(lambda each: with_model(each, without), lasting=is_firm or is_first)
         if not (is_firm or is_first):
             work.lasting = work.lasting.adding(open=["intercept"])
-    elif "intercept" in said and "no intercept" not in said and not model.intercept:
+    elif is_restored and "no intercept" not in said and not model.intercept:
         work.change(lambda each: with_model(each, Model.usual(model.predictors)).adding(open=["intercept"]))
 
 

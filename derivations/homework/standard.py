@@ -33,6 +33,10 @@ _NAMED = {
     "sample variance": [rf"\sum ({v}_i - \bar {v})^2/{divisor}" for v in "yx" for divisor in ("(n - 1)", "n")],
     "sample covariance": [rf"\sum (x_i - \bar x)(y_i - \bar y)/{divisor}" for divisor in ("(n - 1)", "n")],
     "residual maker": ["I - X(X'X)^{-1}X'"],
+    "the slope": ["b_1"],
+    "the intercept": ["b_0"],
+    "the correlation": ["r"],
+    "the determination": ["R^2"],
     "slope variance": ["var(b_1)", "se(b_1)^2"],
     "prediction variance": [r"var(y_0 - \hat y_0)", r"se(y_0 - \hat y_0)^2"],
     "unbiased variance": ["MSE"],
@@ -116,9 +120,13 @@ def quantity(work: Work, step: Step) -> Finding | None:
     found = definition_of(step.link.left, step.link.right)
     if not kind or not found or found.parameters or not step.link.right.names or not could_define(step, work.local):
         return None
-    if forms.is_usual(found.name, work.local) and work.proves(step):
+    is_usual = forms.is_usual(found.name, work.local)
+    if is_usual and (kind.startswith("the ") or work.proves(step)):
         return None
-    is_plain = kind not in _LOOSELY_NAMED and all(forms.is_usual(name, work.local) for name in step.link.right.names)
+    if kind.startswith("the ") and (found.name.accents or found.name.scripts):  # it may be another fit's
+        return None
+    names = Setting([step.link.right], work.local).names
+    is_plain = kind not in _LOOSELY_NAMED and all(forms.is_usual(name, work.local) for name in names)
     meanings = [replace(found, body=expression(text)) for text in _NAMED[kind]]
     return defined_as_one_of(work, step, meanings, may_refute=is_plain)
 

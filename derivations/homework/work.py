@@ -36,6 +36,7 @@ class Work:
         wrong_chain: The first link of the last chain in which one was refuted.
         mistakes: The equations that were refuted.
         unsettled: The equations of this section that were undecided, each as it was read.
+        worked_out: The quantities that a calculation has brought to a figure.
         null: The null hypothesis that was last stated.
         derivatives: The last first derivative that was worked out by each variable.
         shared: The premises that were in force when the first part of a question began.
@@ -57,6 +58,7 @@ class Work:
     wrong_chain: Link | None = None
     mistakes: tuple[Link, ...] = ()
     unsettled: dict[Link, str] = field(default_factory=dict)
+    worked_out: set[Node] = field(default_factory=set)
     null: tuple[Link, ...] = ()
     derivatives: dict[Name, Node] = field(default_factory=dict)
     shared: tuple[Link, ...] | None = None

@@ -59,11 +59,12 @@ _DENIED = re.compile(
 )
 # What follows these is not under the conditions that came before them.
 OTHER_CASE = re.compile(
-    r"(?i)(?=\b(?:otherwise|if not|but in general|(?:and|but|while|whereas) under)\b|그렇지\s*않으면)"
+    r"(?i)(?=\b(?:otherwise|if not|(?:and|but|while|whereas) (?:under|in general))\b|(?<=; )in general\b|"
+    r"그렇지\s*않으면|(?<=[,고] )일반적으로)"
 )
 # A condition in the clause that these start is not one for the last formula, or after a `loose` one may not be.
 NEXT_CLAUSE = re.compile(
-    r"(?i)[\s,]*(?:so\b|hence|thus|which(?= is (larg|small|great|high|low|zero|m[ai][xn]))"
+    r"(?i)[\s,(]*(?:so\b|hence|thus|which(?= is (larg|small|great|high|low|zero|m[ai][xn]))"
     r"|(and|but|while)(?=,? (if|when|under)\b)|(이므로|이어서|이고|이며|인데|이지만)(?!,? 이(는|것| 식))"
     r"|(?P<loose>(and|but|while|(in general, )?which)\b(?!( \w+)? (holds|is (true|valid)))))"
 )

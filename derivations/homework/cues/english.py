@@ -36,7 +36,7 @@ BEFORE = {
     "unbiased variance": r"\bunbiased estimat\w+ (of|for) (the error variance|σ\^?[2²]|sigma\^2) is[\s:]*",
     "slope weights": r"\b(OLS|least.squares) slope is a (linear comb|weighted)[^,;]{0,40} with weights[\s:]*",
     "best weights": r"\b(efficient|optimal|appropriate|right|correct) weights are( \w+)?[\s:]*",
-    "the slope": rf"(?<!of )(?<!for )\bthe {_ESTIMATED}slope( estimate)?{_COMES_TO}",
+    "the slope": rf"(?<!of )(?<!for )\bthe {_ESTIMATED}slope( estimate)?({_COMES_TO}| )",
     "the intercept": rf"(?<!of )(?<!for )\bthe {_ESTIMATED}intercept( estimate)?{_COMES_TO}",
     "the slope's error": rf"\bstandard error of the {_ESTIMATED}slope{_COMES_TO}",
     "the error variance": rf"\b(mean squared? error|(estimate of the|estimated) error variance){_COMES_TO}",
@@ -81,7 +81,8 @@ WITHIN = {
     r"bayesian (linear|regr|estim)|principal component|weighted regr|least absolute|shrink|non.?linear regr|spline|"
     r"absolute (deviations|errors|residuals)|held.out|(test|validation) (set|data|sample)|out.of.sample|"
     r"weighted (fit|line)|(re)?fit\w* with weights|major axis|orthogonal regr|by eye|any (other )?line\b|"
-    r"intercept is known|known intercept|reverse regr|regress\w* (of )?x on y)",
+    r"predict\w* x from y|regress\w* \w+ on \w+ instead|intercept is known|known intercept|reverse regr|"
+    r"regress\w* (of )?x on y)",
     "ridge": r"\bridge",
     "weighted": r"\b((weighted|generali[sz]ed) least|[WG]LS|aitken)",
     "other terms": r"(?<!no )\b(omit(?!\w* (the )?(details|proof|steps|algebra|subscript|ind|(\S+ )?(unit|case|obs|"
@@ -92,6 +93,7 @@ WITHIN = {
     r"(add\w* (as )?|includ\w* )(an? (second|third|further|extra|new)|another) "
     r"(predictor|regressor|variable|covariate)|"
     r"but (we |you |I )?(only |instead )?(fit|regress|estimate|include)|(short|long) regression)",
+    "curve": r"\b(quadratic|cubic|polynomial) (model|regression|fit)|(이차|삼차|다항)\s*(회귀|모형)",
     "true model": r"\b(true|real|correct) (\w+ )?model",
     "penalised": r"\b(ridge|penali[sz]ed|regulari[sz]|shrink)",
     "lasso": r"\b(lasso|elastic net)",
@@ -109,11 +111,12 @@ WITHIN = {
     r"reduced|full|(design|plan|model|case|study|sample|data ?set|experiment|group) ([b-d2-4]|ii))\b|"
     r"^\W{0,3}\(?[a-h\d][).]|이번|이제|다른|만약|두\s*번째",
     "Cook": r"\bcook|쿡",
-    "intercept": r"\b(add|includ|restor)\w* (back )?(an|the|a) (intercept|constant term)|\bwith (an|the) intercept",
+    "intercept": r"\b(add|includ|restor)\w* (back )?(an|the|a) (intercept|constant term)|\bwith (an |the )?intercept",
     "withdrawn": r"\b((without|drop\w*|relax\w*|remov\w*) (th\w+|any|such an?) (\w+ )?(assum|condition|restrict)|"
-    r"in general|general case|no longer|for arbitrary|otherwise|if not|even (for|if|when|without)|un-?cent|"
+    r"(original|any|general) data|be arbitrary|is not zero|in general|general case|no longer|for arbitrary|otherwise|"
+    r"if not|even (for|if|when|without)|un-?cent|"
     r"under (the alternative|H.?[1a₁]))",
-    "part": r"^\W{0,3}((part \(?)?[a-h]\)|(problem|question|exercise) \d)",
+    "part": r"^\W{0,3}((part \(?)?[a-h]\)|(problem|question|exercise|case) \d)",
     "other family": r"\b(logistic|logit|probit|poisson|generali[sz]ed linear|GLMs?|bernoulli|mixed model|"
     r"random effect)",
     "least squares": r"\b(least.squares?|OLS|linear regression|(simple|multiple) regression)",
@@ -132,6 +135,8 @@ WITHIN = {
     "changed data": r"\b(swap|interchang|duplicat|re-?scal|(drop|remov|delet|add|omit)\w* (?!over|up|across)"
     r"(\w+ ){1,2}(point|observation|row)|(single|one).sample|in per ?cent|"
     r"(?<!est )at the mean|equally spaced|symmetric(ally)? (about|around)|values 1, ?2|"
+    r"subtract\w* (the|its|their) means?|(values|x's) sum to zero|lower.?case[^.;]{0,30}deviation|unit variance|"
+    r"add\w* \d+ to (each|every|all)|slope is (positive|negative)|slope (is )?known|"
     r"in (thousands|millions)|linear probability|"
     r"(predictors?|regressors?|x.values|x's|responses?|error variance|[xy]) (is|are|has|have) "
     r"(\w+ ){0,2}(zero|one|-?\d))",
@@ -140,6 +145,16 @@ WITHIN = {
     r"the) means?)",
     "predictors 0": r"\b((intercept.only|constant.mean|null|mean.only) model|only (an|the) intercept)",
     "one sample": r"\b(i\.?i\.?d\.?|random sample)[^.;]{0,30} with mean (μ|mu) and variance (σ|sigma)",
+    "origin aside": r"(\b(not|unlike|compared (with|to))|n't)\b[^.;,]{0,30}(through|no.intercept)|"
+    r"\((the same|similar|likewise|for the|with|without|if|when)\b[^()]*(origin|intercept)[^()]*\)",
+    "maybe no intercept": r"\b(intercept|constant term) (is |to be )?(fixed|set|forced|constrained)? ?(at |"
+    r"to )?(zero|0\b)|"
+    r"\bno (β|beta)_?[0₀]|\bproportional model",
+    "usual model": r"\b(usual|full|original|ordinary|standard) (\w+ ){0,3}model",
+    "reduced model": r"\breduced model|\bno slope|\bslope is (zero|0\b)",
+    "in general": r"\bin general\b",
+    "next problem": r"^\W{0,3}((problem|question|exercise) |Q)\d",
+    "critical": r"\b(critical|tab(le|ulated)|cut.?off|quantile)",
     "no intercept": r"\b(through (the )?(origin|(point )?\(\s*0\s*, ?0\s*\))|no.intercept|without (an |the |"
     r"a )?(intercept|constant)|zero intercept|"
     r"intercept is (zero|0)|no constant term|(drop|remov|suppress)\w* the (intercept|constant) (from|and))|"
@@ -150,7 +165,7 @@ WITHIN = {
     "predictors 3": r"\b(three|3) (predictors|regressors|covariates|explanatory|independent variables)",
     "predictors 4": r"\b(four|4) (predictors|regressors|covariates|explanatory|independent variables)",
     "predictors any": r"\b(multiple (linear )?regression|MLR(?!\.\d)|general linear model|"
-    r"([pk]|several|many) (predictors|regressors|covariates|explanatory|independent variables))",
+    r"([pk]|several|many|more) (predictors|regressors|covariates|explanatory|independent variables))",
     "groups": r"\b(one.way|two.way|single.factor|[akgr] (§ )?(groups|treatments))",
     "normal equations": r"\b(normal equations?|first.order conditions?)",
     "set to zero": r"\b(differentiat|derivatives?|partials|gradient)[^.;]{0,60}\bto (zero|0)\b",
@@ -222,6 +237,7 @@ OTHER_MEANINGS = {
     "H": rf"\bH\b{_IS}(cent(e|r)r?ing|hessian|householder|orthogonal matrix)",
     "D": rf"\bD\b{_IS}(half|deviance|mean|average)",
     "beta_hat_0 beta_hat_1": r"(b|beta)_?0 (is|be|denotes) the slope|(b|beta)_?1 (is|be|denotes) the intercept",
+    "e": r"\b(prediction|forecast) error\b[^.;]{0,20}variance",
     "e e_#": r"\b(fitted|predicted)( values?)? minus (the )?(observed|actual)",
     "s_x s_y s_xy": r"\b(divisor|denominator) (of )?n\b(?! ?[-−])",
     "OR RR": r"\b(probit|poisson|rate ratio|(two|three|five|ten|[2-9]|\d\d+|c).units? (increase|change|rise))|"
