@@ -55,7 +55,9 @@ def pieces(line: str, continued: bool = False) -> list[Piece]:
         Piece(_written([found[at] for at in group]), number is not None)
         for number, group in groupby(range(len(found)), chosen.get)
     ]
-    return [Piece(part[0] + cut[0].text, False), *cut[1:]] if part and cut and not cut[0].formula else cut
+    if part and cut:
+        return [Piece(part[0], False), *cut] if cut[0].formula else [Piece(part[0] + cut[0].text, False), *cut[1:]]
+    return cut
 
 
 def continues_a_formula(before: str, line: str) -> bool:

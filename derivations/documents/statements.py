@@ -102,8 +102,9 @@ def _line(row: Row, formulas: Formulas, continued: bool) -> _Line:
         else:
             found += _words(piece.text, line, formulas)
         line += formulas.newlines(piece.text)
-    if plain and found[0].kind == "formula" and (len(found) == 1 or re.match(r"[(#]|[.,]$", found[1].text)):
-        found[0] = replace(found[0], display=True)
+    at = int(plain and found[0].kind == "prose" and bool(re.fullmatch(r"\(?[a-h]\)", found[0].text)))  # after a label
+    if plain and found[at].kind == "formula" and (not found[at + 1 :] or re.match(r"[(#]|[.,]$", found[at + 1].text)):
+        found[at] = replace(found[at], display=True)
     return _Line(found, plain)
 
 

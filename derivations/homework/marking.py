@@ -196,7 +196,8 @@ def _subject(step: Step) -> Node:
 def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     """The verdict on a claim, which is not called wrong if it could have been meant as a declaration."""
     verdict, subject = found.verdict, _subject(step)
-    is_an_instance = bool(found.rests_on) and subject.kind == "name"  # of its own definition, which it does not check
+    # A name worked out for some values is an instance of its definition, and no check of it.
+    is_an_instance = subject.kind == "name" and any(each.relation == "=" for each in found.rests_on)
     work.use(step.link.right.names if is_an_instance else step.link.names)
     for used in (*found.rests_on, LAST_PREMISE, declarations.MODEL):
         work.unused.pop(used, None)
