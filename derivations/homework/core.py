@@ -49,7 +49,7 @@ def claim(text: str, assuming: Sequence[str] = ()) -> Verdict:
     for found in findings:
         if found.is_unreadable and found.verdict.why:
             raise Unreadable(found.verdict.why)
-    verdict = _merged([found.verdict for found in findings], claims)
+    verdict = _merged([found.explained for found in findings], claims)
     return replace(
         verdict, source=text, conditions=tuple(dict.fromkeys([*conditions, *verdict.conditions])) if verdict else ()
     )
@@ -70,7 +70,7 @@ def _claimed(work: Work, step: Step) -> Finding:
     """A bare claim defines nothing, but a label such as `ridge` says which estimate it is about."""
     found = standard.estimator(work, step) if is_a_labelled_estimate(step.link.left.name) else None
     standard.ridge(work, step)
-    return found or work.judge(step, explain=True)
+    return found or work.judge(step)
 
 
 def steps(text: str, format: Format | None = None, assignment: Assignment | None = None) -> Verdict:

@@ -30,7 +30,7 @@ _LAID_OUT = frozenset({"X", "x", "x_#", "y", "beta", "beta_hat", "b", "e", "epsi
 def denial(work: Work, step: Step) -> Verdict | None:
     """A formula that is quoted in order to be called wrong is neither claimed nor declared."""
     plain = Claim(step.link, step.chain, replace(work.local, conventions=True, values=()))
-    if "dependent" in step.cues and judge(plain, explain=False).verdict.status == "refuted":
+    if "dependent" in step.cues and judge(plain).verdict.status == "refuted":
         return Verdict("assumed", why=Message("assumed_dependent"))
     is_denied = not step.cues.isdisjoint({"denied", "dependent"}) and step.role != "hypothesis"
     return replace(work.reading(step), why=Message("denied")) if is_denied else None
@@ -322,7 +322,7 @@ def premise(work: Work, step: Step) -> Verdict | None:
     if step.role != "null" and link.relation == "=" and environment.has_prose and work.proves(step):
         return None
     if not is_free and _is_loose(work, step):
-        alone = work.judge(step, explain=True).verdict
+        alone = work.judge(step).explained
         if alone.mend:  # one slip from an identity
             work.add(doubtful=[link], lasting=False)
             return alone.set_aside("undecided", Message("may_be_a_premise"))

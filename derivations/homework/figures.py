@@ -34,7 +34,7 @@ def odds_ratio(work: Work, step: Step) -> Finding | None:
         return None
     for slope in slopes:
         meaning = Definition(link.left.name, node("call", slope.right, text="exp"))
-        found = judge(Claim(link, step.chain, environment.defining(meaning)), explain=False)
+        found = judge(Claim(link, step.chain, environment.defining(meaning)))
         if found.verdict:
             return replace(found, rests_on=(slope,))
     return Finding(found.verdict.set_aside("undecided", Message("not_the_odds_ratio")))
@@ -81,7 +81,7 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
     is_given_again = link.left in (each.left for each in work.local.values if each.relation == "=")
     if step.chain[1:] and not (is_added_up or is_given_again):
         return None
-    found = Finding(Verdict("undecided")) if _is_any_estimate(work, step) else work.judge(step, explain=True)
+    found = Finding(Verdict("undecided")) if _is_any_estimate(work, step) else work.judge(step)
     earlier = [each for each in (*work.local.values, *work.local.premises) if each.left == link.left]
     is_impossible = found.verdict.status == "refuted" and not (work.local.conventions or found.rests_on)
     is_concluded = ("so" in step.cues and "reported" not in step.cues) or (

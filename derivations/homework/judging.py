@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -59,10 +60,16 @@ class Finding:
     is_calculated: bool = False
     is_unreadable: bool = False
     has_letters: bool = False
+    find_slip: Callable[[], Message | None] = lambda: None
+
+    @cached_property
+    def explained(self) -> Verdict:
+        """The verdict, with a refutation's likely slip. That takes a search, so it waits until it is wanted."""
+        return replace(self.verdict, mend=self.find_slip()) if self.verdict.status == "refuted" else self.verdict
 
 
-def judge(claim: Claim, *, explain: bool = True) -> Finding:
-    """Prove a claim, or refute it, or say why neither could be done. `explain` looks for a refutation's slip."""
+def judge(claim: Claim) -> Finding:
+    """Prove a claim, or refute it, or say why neither could be done."""
     try:
         first, *others = statements(claim)
     except Unreadable as error:
@@ -82,10 +89,8 @@ def judge(claim: Claim, *, explain: bool = True) -> Finding:
                 "undecided", Message(f"ambiguous_{'fitted' if question == 'hats' else question}")
             )
             return Finding(verdict, differences if second else {}, found.rests_on)
-    if explain and found.verdict.status == "refuted" and not isinstance(first.claim, kernel.Independent):
-        return replace(
-            found, verdict=replace(found.verdict, mend=_slip(claim, first, found)), has_letters=first.has_letters
-        )
+    if found.verdict.status == "refuted" and not isinstance(first.claim, kernel.Independent):
+        return replace(found, find_slip=partial(_slip, claim, first, found), has_letters=first.has_letters)
     return found
 
 
@@ -99,7 +104,7 @@ def miscopied(claim: Claim) -> Verdict | None:
     if link.relation != "=" or not own:
         return None
     trusting = replace(claim, unknowns=frozenset(own))
-    found = judge(trusting, explain=False).verdict
+    found = judge(trusting).verdict
     mends = islice(miscopyings(link.right), MAX_REPAIRS) if found.status == "refuted" else ()
     for slip, side in mends:
         if side.bare != link.left.bare and (mended := proof(replace(trusting, link=replace(link, right=side)))):
@@ -109,7 +114,7 @@ def miscopied(claim: Claim) -> Verdict | None:
 
 def proof(claim: Claim) -> Verdict:
     """The verdict on a claim if it is proved. No time goes on looking for a counterexample."""
-    return judge(replace(claim, is_to_be_refuted=False), explain=False).verdict
+    return judge(replace(claim, is_to_be_refuted=False)).verdict
 
 
 def reading(claim: Claim) -> Verdict:

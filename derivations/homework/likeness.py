@@ -120,7 +120,7 @@ def stated(claim: Claim) -> Statement:
         link, *chain = (
             replace(each, left=bare(each.left), right=bare(each.right)) for each in (claim.link, *claim.chain)
         )
-        claim = Claim(link, tuple(chain), claim.environment)
+        claim = Claim(link, tuple(chain), replace(claim.environment, layout=tuple(map(bare, claim.environment.layout))))
     return statements(claim)[0]
 
 

@@ -101,7 +101,7 @@ def asserted(work: Work, step: Step) -> Verdict:
     if not is_of_the_fit or (step.link.left.kind == "quantile" and not has_estimates):
         return PASSED_OVER
     is_denied = "denied" in step.cues
-    findings = (judge(Claim(each, (each,), environment, not is_denied), explain=False) for each in step.chain)
+    findings = (judge(Claim(each, (each,), environment, not is_denied)) for each in step.chain)
     found = next(findings)
     first = replace(found.verdict, source=step.source, line=step.link.line)
     if first and not (is_denied or found.rests_on) and any(spelling(name) in work.unused for name in step.link.names):
@@ -150,7 +150,7 @@ def _checked(work: Work, step: Step) -> Verdict:
     is_unsaid = "unbiased" not in step.cues and work.local.settled.get("sigma_hat") == "usual"
     if usual(_subject(step).name) == "sigma_hat" and is_unsaid:
         work.settle("sigma_hat", "")  # the formula may say which estimate it is
-    found = work.judge(step, explain=True)
+    found = work.judge(step)
     if (
         found.settles == {"sigma_hat": "other"}
         and ("likelihood", "named") in work.local.properties
@@ -220,8 +220,8 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     if verdict and is_for_a_case_alone(work, step, found):
         return verdict.set_aside("undecided", Message("special_case"))
     excuses = list(_excuses(work, step, found))
-    if verdict.status == "refuted" and excuses:
-        verdict = verdict.set_aside("undecided", Message(excuses[0]))
+    if verdict.status == "refuted":
+        verdict = verdict.set_aside("undecided", Message(excuses[0])) if excuses else found.explained
     if verdict.status == "undecided" and verdict.why and not found.is_calculated:
         _allow_for_a_declaration(work, step, verdict.why.code, excuses)
     return verdict
@@ -257,10 +257,6 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     is_worked_out = link is step.chain[0] and step.chain[1:] and not any(each.right.names for each in step.chain)
     if is_worked_out and has_data_figures(link) and not found.is_calculated:  # R² = 150/200 = 0.75, with no data given
         yield "particular_data"
-    if "solving" in step.cues and link.right == declarations.ZERO and not found.verdict.mend:
-        yield "may_be_a_premise"
-    if link is step.chain[0] and is_of_the_data(link) and not (conventions or found.verdict.mend):
-        yield "may_be_a_premise"
     if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
         yield "may_be_a_definition"  # the level may be that of either tail
     is_a_figure = found.is_calculated and link is step.chain[0] and not link.right.names
@@ -273,13 +269,20 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "from_words"
     if "conditional" in step.cues and not is_at_minimum and not found.is_calculated:
         yield "doubt_data"
-    # After a line that we could not follow, a false line is wrong only if it looks like a slip in what we did follow.
+    is_set = "solving" in step.cues and link.right == declarations.ZERO
+    is_a_model = link is step.chain[0] and is_of_the_data(link) and not conventions
+    if (is_set or is_a_model) and not found.explained.mend:
+        yield "may_be_a_premise"
+    if work.has_missed and not (conventions or _looks_like_a_slip(work, link, step.chain[0], found)):
+        yield "missed"
+
+
+def _looks_like_a_slip(work: Work, link: Link, first: Link, found: Finding) -> bool:
+    """After a line that we could not follow, a false line is wrong only if it is a slip in what we did follow."""
     carries_on = work.last_proved is not None and work.last_proved.right == link.left
     is_arithmetic = not link.names and bool(link.left.parts or link.right.parts)
-    may_be_set = link.right == declarations.ZERO and step.chain[0].problem
-    is_a_slip = (found.verdict.mend or carries_on or is_arithmetic) and not (found.has_letters or may_be_set)
-    if work.has_missed and not (is_a_slip or conventions):
-        yield "missed"
+    may_be_set = link.right == declarations.ZERO and first.problem
+    return not (found.has_letters or may_be_set) and bool(carries_on or is_arithmetic or found.explained.mend)
 
 
 def _allow_for_a_declaration(work: Work, step: Step, why: str, excuses: list[str]) -> None:

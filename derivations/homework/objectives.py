@@ -94,4 +94,4 @@ def _differs(body: Node, usual_ones: Iterable[Node], variable: Node, environment
     """Whether its derivative is refuted as that of each of the others."""
     plain = replace(environment, conventions=True, stationary=(), doubts=frozenset())
     links = (Link(node("diff", body, variable), "=", node("diff", each, variable)) for each in usual_ones)
-    return all(judge(Claim(link, (link,), plain), explain=False).verdict.status == "refuted" for link in links)
+    return all(judge(Claim(link, (link,), plain)).verdict.status == "refuted" for link in links)

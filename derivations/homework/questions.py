@@ -134,7 +134,7 @@ def _proved(given: Environment, formula: str, steps: Sequence[Step], place: Mess
     step, *others = steps
     if others:
         raise _refusal(place, "assignment_chain", formula=formula)
-    verdict = Work(given, given).judge(step, explain=True).verdict
+    verdict = Work(given, given).judge(step).explained
     if not verdict:
         code = "assignment_false" if verdict.status == "refuted" else "assignment_unproved"
         raise _refusal(place, code, formula=formula, why=verdict.why, slip=verdict.mend or "")

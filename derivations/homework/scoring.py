@@ -106,7 +106,7 @@ def _goes_beyond(after: Environment, before: Environment, set_: Paper) -> bool:
 
 
 def _not_given(answer: Answer, step: Step, assumed: Verdict) -> Verdict:
-    found = replace(answer.judge(step, explain=True).verdict, source=step.source, line=step.link.line)
+    found = replace(answer.judge(step).explained, source=step.source, line=step.link.line)
     is_model = assumed.why == Message("assumed_model")
     is_true = found and step.link.relation not in OF_LAWS  # a law is judged as if the errors were normal
     if is_true or (step.role == "claim" and found.status == "refuted" and not is_model):

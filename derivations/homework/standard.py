@@ -219,7 +219,7 @@ def defined_as_one_of(work: Work, step: Step, meanings: list[Definition], *, may
     """The finding under the meaning that makes a formula true, or under the first if each makes it false."""
     environment, findings = replace(work.local, unclear=frozenset()), list[Finding]()
     for meaning in meanings:
-        found = judge(Claim(step.link, step.chain, environment.defining(meaning)), explain=may_refute and not findings)
+        found = judge(Claim(step.link, step.chain, environment.defining(meaning)))
         if found.verdict:
             work.define(meaning)
             return found

@@ -89,7 +89,7 @@ def solution(work: Work, step: Step) -> Finding | None:
     values = {name: named(hatted(name)) for name in work.derivatives if defined.definition(hatted(name))}
     values[variable] = link.right
     there = Link(node("at", derivative, *(node("=", named(name), value) for name, value in values.items())), "=", ZERO)
-    found = judge(Claim(there, (there,), replace(defined, stationary=(), conventions=True)), explain=False)
+    found = judge(Claim(there, (there,), replace(defined, stationary=(), conventions=True)))
     if not found.verdict and (found.verdict.status != "refuted" or "unbiased" in step.cues or step.role != "claim"):
         return None
     if forms.is_usual(meaning.name, environment):  # the equation that it solves has no more to say

@@ -1,8 +1,8 @@
 """The usual names: how each is spelt, and how a run of letters is cut into names."""
 
 import re
-from collections.abc import Container
-from functools import cache
+from collections.abc import Container, Iterable
+from functools import cache, lru_cache
 
 from derivations.notation.spellings import ACCENTS, function_named
 from derivations.notation.tree import Name
@@ -82,8 +82,13 @@ def letter(name: Name) -> Name:
     return Name(name.stem, name.accents, tuple(each for each in name.scripts if not is_index(each)))
 
 
-def spelling(name: Name, bound: Container[str] = ()) -> str:
+def spelling(name: Name, bound: Iterable[str] = ()) -> str:
     """A name with # for each index, and with no difference between `S_{xx}`, `Sxx` and `SXX`."""
+    return _spelling(name, tuple(bound))
+
+
+@lru_cache(maxsize=4096)
+def _spelling(name: Name, bound: tuple[str, ...]) -> str:
     marks = "".join(re.sub("[a-z]", "#", each) if is_index(each, bound) else each for each in name.scripts)
     if (is_a_word(name) or (name.stem == "S" and len(marks) > 1)) and not name.accents:
         return (name.stem + marks).upper()
@@ -91,8 +96,13 @@ def spelling(name: Name, bound: Container[str] = ()) -> str:
     return "_".join([name.stem, *name.accents, *filter(None, [marks])])
 
 
-def usual(name: Name, bound: Container[str] = ()) -> str:
+def usual(name: Name, bound: Iterable[str] = ()) -> str:
     """The one spelling that all those of a usual name share. X and Y with any mark are x and y."""
+    return _usual(name, tuple(bound))
+
+
+@lru_cache(maxsize=4096)
+def _usual(name: Name, bound: tuple[str, ...]) -> str:
     spelt = spelling(name, bound)
     if name.stem == "Y" or (name.stem == "X" and (name.accents or name.scripts)):
         spelt = spelt[0].lower() + spelt[1:]

@@ -99,8 +99,8 @@ class Work:
                 self.unused.pop(spelling(definition.name), None)
                 pending += definition.body.names
 
-    def judge(self, step: Step, *, explain: bool = False) -> Finding:
-        return judge(Claim(step.link, step.chain, self.local), explain=explain)
+    def judge(self, step: Step) -> Finding:
+        return judge(Claim(step.link, step.chain, self.local))
 
     def proves(self, step: Step) -> bool:
         return bool(proof(Claim(step.link, step.chain, self.local)))

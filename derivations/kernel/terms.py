@@ -188,6 +188,16 @@ class Index:
         if self.position is not None and (self.position < 0 or self.size.free):
             raise IllFormed("A position is counted from 0, along a side that is the same in every row.")
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.name, self.size, self.position))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Index, (self.name, self.size, self.original, self.position)
+
     @staticmethod
     def at(size: Term, position: int) -> Index:
         """A fixed position. It prints as counted from 1, except along a side such as p + 1, which starts at 0."""
