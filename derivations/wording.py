@@ -154,6 +154,8 @@ TEMPLATES = {
     "assertion": "The words or the table here seem to say this, and it is false.",
     "denied_assertion": "The words here seem to deny this, but it is true.",
     "not_the_odds_ratio": "It is not the exponential of a slope that was given, which is the odds ratio for one unit.",
+    "not_logistic": "It is not the logistic function of the linear predictor.",
+    "named_result": "Words say what this is, and that could not be checked. To define it, say “let”.",
     "not_the_criterion": "It is not the sum of the model's squared errors: its derivative differs.",
     "empty": "A sign or a bracket has nothing after it.",
     "in_words": "Only words say what this is equal to. Write it as an equation.",

@@ -67,6 +67,9 @@ def about_names(setting: Setting, free: set[Name]) -> list[Message]:
     if "x_#" in setting.keys and not setting.numbers_rows:  # beside xᵢ, x₂ may be a row and not a column
         keys = sorted({*setting.keys, *map(usual, premised)})
         cautions += [Message("unclear_name", name=key) for key in keys if re.fullmatch(r"x_[1-9]", key)]
+    is_uncorrected = environment.model is not None and not environment.model.intercept  # as a book may leave them
+    if environment.has_prose and (is_uncorrected or (setting.groups and "MST" in setting.keys)):
+        cautions += [Message("unclear_name", name=key) for key in sorted(setting.keys & {"SST", "MST", "SSR", "R"})]
     has_sizes = any(name.stem == "n" and name.scripts for each in environment.layout for name in each.names)
     is_counted = environment.replicates or any(each.kind == "Σ" and each.text == "j" for each in setting.nodes)
     has_means = any(re.fullmatch(r"y_bar_[#\d]\.?", key) for key in setting.keys) and "n_#" not in setting.keys

@@ -68,7 +68,14 @@ def opening(text: Text, environment: Environment) -> Environment:
             environment = environment.defining(Definition(Name(name), prelude("regression")[meaning].body))
     if not spelt_out.isdisjoint({("SSR", "residual"), ("SSE", "explained")}):
         return environment.settling(SSR="other")
-    if "Wooldridge" in text.words:
+    spelt = {spelling(name) for each in settings for name in each.names}
+    if {"ESS", "SSR"} <= spelt:  # which are not one quantity twice
+        return environment.settling(SSR="other")
+    if {"TSS", "SST"} <= spelt:
+        environment = environment.adding(unclear=["SST"])
+    sides = {(link.left.name, link.right) for link in text.links}
+    is_exchanged = all((each.name, each.body) in sides for each in prelude("SSR").values())
+    if is_exchanged or "Wooldridge" in text.words:
         return environment.settling(SSR="open")
     return environment if any("SSE" in each.keys for each in settings) else environment.settling(SSR="open")
 

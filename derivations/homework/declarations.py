@@ -281,6 +281,8 @@ def model(work: Work, step: Step) -> Verdict | None:
     if form.kind == "law":
         _declare_variance(work, first.right.parts[1])
         work.put(normal=first.right.text == "N")
+    if form.kind == "mean" and environment.has_model and not (is_explicit or "model" in step.cues):
+        work.unused["result", first] = first.line  # it is likelier a slip in the mean of the model that was stated
     return work.assumed(step, "model", owed=MODEL if form.kind != "response" and old else None)
 
 

@@ -132,7 +132,7 @@ def _is_new(found: Definition, environment: Environment, *, is_random: bool = Fa
         return False
     if found.parameters and name in found.body.names:
         return False
-    if function_named(name.stem) and not found.parameters and found.body.names:
+    if function_named(name.stem) and not found.parameters and found.body.names and name.stem != "SE":
         return False
     if found.parameters and not found.body.names:  # a property, as in centred(x) = 1
         return False

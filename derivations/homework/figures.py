@@ -87,6 +87,8 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
     is_concluded = ("so" in step.cues and "reported" not in step.cues) or (
         "reasoned" in step.cues and is_zero and "centred" not in step.cues
     )
+    is_ambiguous = found.rests_on and found.verdict.why and found.verdict.why.code.startswith("ambiguous")
+    is_concluded = is_concluded or bool(is_ambiguous) or _has_its_sum(work, step)
     is_concluded = is_concluded and not is_of_a_submodel(link.left.name)  # which is a fit of its own
     if found.verdict and found.verdict.why:  # it is rounded, and may be carried on so
         work.add(values=[replace(link, relation="≈")])
@@ -109,6 +111,13 @@ def value(work: Work, step: Step) -> Verdict | Finding | None:
         work.add(values=[square], lasting=lasting)
     verdict = work.assumed(step, "value", owed=None if "given" in step.cues or is_added_up else link)
     return verdict.set_aside("undecided", Message("changed_value", line=earlier[0].line)) if is_miscopied else verdict
+
+
+def _has_its_sum(work: Work, step: Step) -> bool:
+    """Whether it is a mean square whose sum of squares has been given, and so is worked out."""
+    key = usual(step.link.left.name)
+    sums = [each for each in work.local.values if usual(each.left.name) == key.replace("MS", "SS")]
+    return key in ("MSE", "MSR") and bool(sums) and "given" not in step.cues and work.local.has_prose
 
 
 def _may_be_miscopied(work: Work, step: Step, earlier: list[Link]) -> bool:

@@ -19,6 +19,7 @@ from .vocabulary import is_index, letter, usual
 _ERRORS = ("epsilon", "u", "e", "U")
 _PRIMITIVE = re.compile(
     r"[XnNpIh]|sigma|ONES|(beta|beta_hat|x|y|y_hat|e|epsilon)(_[#.\d]+)?|[rS]_?[1-5y]{2}([.|][1-5])?|R_y\d*[|.]\d+"
+    r"|VIF[1-4]|R_[1-4]"
 )
 
 

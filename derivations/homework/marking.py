@@ -208,6 +208,7 @@ def _concluded(work: Work, step: Step, found: Finding) -> Verdict:
     if verdict:  # so a letter that is seldom meant in its usual sense is meant so here
         sides = [{usual(name) for name in side.names} for side in (step.link.left, step.link.right)]
         work.add(properties=[(key, "usual") for key in sides[0] ^ sides[1] if key in "JM"])
+        work.add(properties=[(key, "confirmed") for key in sides[0] & {"t", "F"} if step.link.right.names])
     if found.settles.keys() == {"fitted"} and subject.name.stem and "so" not in step.cues:
         return verdict.set_aside("assumed", Message("assumed_free_fit"))
     if Message("estimates") in verdict.remarks and not work.local.conventions:  # so later lines may leave hats off too
@@ -249,7 +250,7 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
     if step.role == "listed" or (step.role in ("iffy", "where") and not (is_at_minimum or is_a_formula)):
         yield "may_be_a_premise"
     is_reused = usual(subject.name) in _REUSED and not (conventions or _is_of_the_fit(work, step))
-    is_reused = is_reused and not (work.last_proved and work.last_sides and work.last_sides.left == subject)
+    is_reused = is_reused and (usual(subject.name), "confirmed") not in work.local.properties
     is_the_correlation = found.is_calculated and subject.name == Name("r")
     is_reused = is_reused or ("residual" in step.cues and subject.name.stem == (work.local.model or Model()).error)
     if (is_reused and not is_the_correlation) or ("qualified" in step.cues and link is step.chain[0]):
@@ -259,6 +260,8 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "particular_data"
     if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
         yield "may_be_a_definition"  # the level may be that of either tail
+    if "estimated" in step.cues and subject.calls("var", "cov") and Name("sigma") not in link.right.names:
+        yield "may_be_a_definition"
     is_a_figure = found.is_calculated and link is step.chain[0] and not link.right.names
     if is_a_figure and (link.left in work.worked_out or figures.is_of_other_data(work, step)):
         yield "other_example"

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import product
 
 from derivations.messages import Message
-from derivations.notation.tree import Link, Node, named, node
+from derivations.notation.tree import Link, Name, Node, named, node, number
 
 from . import forms
 from .claims import Claim
@@ -23,16 +23,21 @@ _MEANS = ("p", "pi", "mu", "lambda", "theta")
 MULTIPLES = ("1", "(-1)", "(-2)", "(1/n)", "(-1/n)")
 
 
-def misstated(body: Node, said: Container[str], environment: Environment) -> Message | None:
+def misstated(name: Name, body: Node, said: Container[str], environment: Environment) -> Message | None:
     """Why a formula is not what the words before it call it, if it is not."""
     setting = Setting([body], environment)
+    if name.stem in ("p", "pi") and environment.family == "binary or counts" and _is_not_logistic(body, environment):
+        return Message("not_logistic")
     if setting.keys.isdisjoint({"y", "y_#"}) or forms.has_estimates([body]):
         return None
+    if _is_miscopied_squares(body, setting):
+        return Message("not_the_criterion")
     if "criterion" in said:
         return Message("not_the_criterion") if _is_not_the_squared_error(body, setting) else None
-    if "log-likelihood" not in said and "plain likelihood" not in said:
+    is_a_logarithm = "log-likelihood" in said or name == Name("ell")
+    if not is_a_logarithm and "plain likelihood" not in said:
         return None
-    body = body if "log-likelihood" in said else node("call", body, text="log")
+    body = body if is_a_logarithm else node("call", body, text="log")
     is_wrong = _is_not_normal(body, setting) or _is_not_bernoulli_or_poisson(body, setting)
     return Message("not_the_likelihood") if is_wrong else None
 
@@ -46,6 +51,30 @@ def log_likelihood(environment: Environment) -> Node | None:
         if each.name.stem in ("p", "pi") and each.name.scripts == ("i",) and is_curved and is_a_share and is_the_mean:
             return filled(_BERNOULLI, m=named(each.name))
     return None
+
+
+def _is_not_logistic(body: Node, environment: Environment) -> bool:
+    """Whether a quotient with exp(η) in it is not the logistic function of η, or of −η if that starts with a minus."""
+    exponents = [each.parts[-1] for each in body.walk() if is_exponential(each) or each.calls("exp")]
+    if body.bare.kind != "/" or len(set(exponents)) != 1 or not any(each.stem == "beta" for each in body.names):
+        return False
+    is_negated = any(each.kind == "-" for each in exponents[0].operands("+")[0].walk())
+    link = Link(body, "=", filled("expit(-a)" if is_negated else "expit(a)", a=exponents[0]))
+    return judge(Claim(link, (link,), replace(environment, conventions=True))).verdict.status == "refuted"
+
+
+def _is_miscopied_squares(body: Node, setting: Setting) -> bool:
+    """Whether a quadratic in β, made of the data alone, is not the squared error of any model."""
+    environment = setting.environment
+    is_plain = not any(each.kind == "call" or (each.kind == "/" and each.parts[1].names) for each in setting.nodes)
+    if environment.doubts or environment.variance or not is_plain or forms.model_of_loss(body, environment):
+        return False
+    if setting.keys == {"y", "X", "beta"} and expression("y'y") in (
+        replace(each, text="beside") for each in body.walk()
+    ):
+        return _differs(body, [expression(r"\epsilon'\epsilon")], expression(r"\beta"), environment)
+    is_squared = body.kind == "Σ" and body.parts[0].parts[1:] == (number(2),)
+    return is_squared and _is_not_the_squared_error(body, setting)
 
 
 def _is_not_the_squared_error(body: Node, setting: Setting) -> bool:
@@ -74,12 +103,19 @@ def _is_not_bernoulli_or_poisson(body: Node, setting: Setting) -> bool:
     is_plain = all(name.stem in (*"xXyYe", "alpha", "beta", "eta", *_MEANS) for name in setting.names)
     has_every_row = any(each.kind in ("Σ", "Π") for each in body.walk())
     is_coded = any(name.stem in "yY" for each in exponents for name in each.names)
-    if setting.environment.family != "binary or counts" or not (is_plain and has_every_row) or is_coded:
+    if not (is_plain and has_every_row) or is_coded or not _may_be_of_counts(body, setting):
         return False
     means = [named(name) for name in body.names if name.stem in _MEANS]
     parameters = [*(named(name) for name in setting.names if usual(name).startswith("beta")), *means]
     usual_ones = (filled(f"{each} a", a=a) for each, a in product(MULTIPLES, _likelihoods(means, exponents)))
     return bool(parameters and (means or exponents)) and _differs(body, usual_ones, parameters[0], setting.environment)
+
+
+def _may_be_of_counts(body: Node, setting: Setting) -> bool:
+    """Whether words say so, or it has the 1 − y or the 1 + exp(η) of a binary response."""
+    sums = [each.parts for each in body.walk() if each.kind == "+" and each.parts[0] == number(1)]
+    is_binary = any(is_exponential(parts[1]) or usual(parts[1].operands("-")[0].name) == "y_#" for parts in sums)
+    return is_binary or setting.environment.family == "binary or counts"
 
 
 def _likelihoods(means: list[Node], exponents: list[Node]) -> Iterator[Node]:

@@ -145,10 +145,14 @@ class Setting:
         """Whether X is the design matrix, and a column with no index outside a sum is a vector."""
         if self.plain_variables:
             return False
+        logarithms = [
+            each for each in self.nodes if each.kind == "+" and any(part.calls("log") for part in each.walk())
+        ]
         pairs = [(a.name, b.name) for each in self.nodes if each.kind == "*" for a, b in pairwise(each.parts)]
         # What is given, and the x of p(x), say where a number is taken.
         arguments = [part for each in self.nodes if each.kind in ("given", "apply") for part in each.parts]
         aside = {id(each) for part in arguments for each in part.walk() if all(n.stem in "xX" for n in part.names)}
+        aside |= {id(term) for each in logarithms for term in each.parts if term == named("C")}  # a constant
         has_vector = not self.keys.isdisjoint({"beta", "beta_hat"}) and not self._beta_is_a_number
         return (
             any(

@@ -14,7 +14,7 @@ from .environment import Definition, Environment
 from .judging import Finding, judge, proof
 from .preludes import definition_of, expression, filled, of_a_line
 from .sentences import Step
-from .settings import Setting
+from .settings import MOMENTS, Setting
 from .verdict import Verdict
 from .vocabulary import is_a_labelled_estimate, letter, usual
 from .work import Work
@@ -35,6 +35,7 @@ _NAMED = {
     "residual maker": ["I - X(X'X)^{-1}X'"],
     "the slope": ["b_1"],
     "the intercept": ["b_0"],
+    "the slope's error": ["se(b_1)", "sd(b_1)"],
     "the correlation": ["r"],
     "the determination": ["R^2"],
     "slope variance": ["var(b_1)", "se(b_1)^2"],
@@ -91,6 +92,7 @@ def ridge(work: Work, step: Step) -> None:
         return
     for name in link.names:
         is_ridge = is_a_labelled_estimate(name) and "".join(name.scripts).lower() in ("ridge", "r", "lambda")
+        is_ridge = is_ridge or (is_a_labelled_estimate(name) and name.accents == ("hat",) and bool(work.local.loss))
         if is_ridge and not (work.local.definition(name) or (work.local.loss and name == link.left.name)):
             work.define(Definition(name, meaning))
 
@@ -134,7 +136,8 @@ def quantity(work: Work, step: Step) -> Finding | None:
 def weighted(work: Work, step: Step) -> Finding | None:
     """An estimate whose formula has the weights wᵢ is that of weighted least squares, if that makes it right."""
     link, environment, weight = step.link, work.local, Name("w", (), ("i",))
-    is_an_estimate = usual(link.left.name).startswith("beta_hat") and could_define(step, environment)
+    is_an_estimate = forms.has_estimates([link.left]) and forms.is_usual(link.left.name, environment)
+    is_an_estimate = is_an_estimate and could_define(step, environment)
     if environment.loss or not is_an_estimate or weight not in link.right.names:
         return None
     if "fit" not in environment.doubts and not environment.variance:
@@ -167,7 +170,7 @@ def latin(work: Work, step: Step) -> Finding | None:
     if not (model and greek in model.coefficients and is_of_the_data and could_define(step, work.local)):
         return None
     meaning = Definition(link.left.name, named(replace(greek, accents=("hat",))))
-    return defined_as_one_of(work, step, [meaning], may_refute="so" in step.cues)
+    return defined_as_one_of(work, step, [meaning], may_refute=not step.cues.isdisjoint({"so", "the estimator"}))
 
 
 def refitted(work: Work, step: Step) -> Finding | None:
@@ -233,10 +236,20 @@ def defined_as_one_of(work: Work, step: Step, meanings: list[Definition], *, may
 def doubted(work: Work, step: Step, defined: Verdict) -> Verdict:
     """The verdict on a definition, which is undecided if it looks like a result that we could not confirm."""
     link, environment = step.link, work.local
-    if is_a_labelled_estimate(link.left.name) and "so" in step.cues and "let" not in step.cues:
+    is_concluded = is_a_labelled_estimate(link.left.name) and "so" in step.cues
+    if (is_concluded or "the estimator" in step.cues) and "let" not in step.cues and link.left.kind != "^":
         same = Link(link.left, "=", named(Name("beta", ("hat",), tuple(filter(str.isdigit, link.left.name.scripts)))))
         if not proof(Claim(same, (same,), environment)):
             return defined.set_aside("undecided", Message("not_the_estimate"))
-    if why := objectives.misstated(link.right, step.cues, environment):
+    is_by_its_meaning = any(each.kind == "diff" or each.calls(*MOMENTS) for each in link.right.walk())
+    is_of_the_fit = "H" in map(usual, link.right.names) and not step.cues.isdisjoint(_LOOSELY_NAMED)
+    if (
+        ("a named result" in step.cues or is_of_the_fit)
+        and "let" not in step.cues
+        and link.right.names
+        and not is_by_its_meaning
+    ):
+        return defined.set_aside("undecided", Message("named_result"))
+    if why := objectives.misstated(link.left.name, link.right, step.cues, environment):
         return defined.set_aside("undecided", why)
     return defined

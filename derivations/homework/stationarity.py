@@ -158,6 +158,7 @@ def adopt_the_last(work: Work) -> None:
     for each in [] if environment.loss else losses[-1:]:
         adopt(work, Node("apply", each.parameters, name=each.name) if each.parameters else named(each.name))
         work.use([each.name])
+        normal_equations(work)
 
 
 def is_squared(tree: Node) -> bool:

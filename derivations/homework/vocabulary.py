@@ -60,7 +60,7 @@ _SPELLINGS = {
 _USUAL = {each: usual for usual, others in _SPELLINGS.items() for each in (usual, *others.split())}
 _WORDS = frozenset(
     {each for each in _USUAL if each.isupper() and each.isalpha() and len(each) > 2}
-    | {"PRESS", "DFFITS", "VIF", "SSPE", "MSPE", "MSLF", "SSA", "SSAB", "AIC", "BIC"}
+    | {"PRESS", "RMSE", "DFFITS", "VIF", "SSPE", "MSPE", "MSLF", "SSA", "SSAB", "AIC", "BIC"}
 )
 REDUCED, FULL = ("r", "red", "reduced", "0"), ("ur", "u", "f", "full", "1")
 _SIZES = {"I": ("n", "N", "p", "k", "K", "d", "p+1", "k+1"), "J": ("n", "N")}

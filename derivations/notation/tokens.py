@@ -51,6 +51,7 @@ _PHRASES = {  # names of several words, which no grammar could tell from product
     r"처리 ?제곱합(?=\s*=)": "SSTR",
     r"(?:총|전체) ?제곱합(?=\s*=)": "SST",
     r"(?i:\badj(?:usted|\.)?) *R\b(?=\s*\^)|(?i:\badj(?:usted|\.)?) *R(?=2)": "R_{adj}",
+    r"\bR\^\{2\}adj\b": "R_{adj}^2",
     r"(?<=\d)\s*(?:\\text\{\s*per ?cent\}|per ?cent\b)": "%",
     r"\b([A-Za-z]{3,})-hat\b": r"\\hat{\\mathrm{\1}}",
     r"(?<![\w\\{])s([xy])\b": r"s_\1",

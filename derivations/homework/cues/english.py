@@ -36,6 +36,11 @@ BEFORE = {
     "unbiased variance": r"\bunbiased estimat\w+ (of|for) (the error variance|σ\^?[2²]|sigma\^2) is[\s:]*",
     "slope weights": r"\b(OLS|least.squares) slope is a (linear comb|weighted)[^,;]{0,40} with weights[\s:]*",
     "best weights": r"\b(efficient|optimal|appropriate|right|correct) weights are( \w+)?[\s:]*",
+    "a named result": r"\b(variance|covariance matrix|information|leverage|(studenti|standardi)[sz]ed \w+|determinant|"
+    r"score|cent(e|r)r?ing matrix|fitted (vector|values?)|test statistic|mallows\S* \w+|logistic function)"
+    r"( of [\w ]{1,25})? is[\s:]*",
+    "the estimator": r"\b(least.squares|[OWG]LS|maximum.likelihood|ridge)( \w+)? (estimat\w+|slope|solution)"
+    r"( of \S+)? is[\s:]*|\bMLE( of \S+)? is[\s:]*",
     "the slope": rf"(?<!of )(?<!for )\bthe {_ESTIMATED}slope( estimate)?({_COMES_TO}| )",
     "the intercept": rf"(?<!of )(?<!for )\bthe {_ESTIMATED}intercept( estimate)?{_COMES_TO}",
     "the slope's error": rf"\bstandard error of the {_ESTIMATED}slope{_COMES_TO}",
@@ -209,6 +214,7 @@ WITHIN = {
     "retain": r"(not|n't|fails? to|failed to|not be) reject|\b(retain|accept) (the null|H.?0)",
     "other interval": r"\b(simultaneous|bonferroni|hotelling|scheff|tukey|joint|family|approximate\b|asymptotic|"
     r"large.sample|known|wald|one.sided|band|bootstrap|credible|odds)",
+    "estimated": r"\bestimated\b|추정\s*(분산|된|값|치)",
     "solve": r"\bsolv(e|es|ing)\b",
     "consider": r"^\W*consider\b",
     "suppose": r"\b(assum(e|ing)|suppos(e|ing))\b",
@@ -231,7 +237,8 @@ OTHER_MEANINGS = {
     "r": r"\b(spearman|kendall|rank correlation|outlier|(studenti|standardi)[sz]ed resid)",
     "R": rf"\bR\W*2{_IS}(adjusted|pseudo|un-?cent)",
     "SSXX SSXY SSYY": rf"\bS+\W*_?\W*[xy]{{2}}\b{_IS}(uncorrected|raw|variance|covariance)",
-    "SST MST": rf"\b[SM]ST\b{_IS}(treatment|uncorrected|un-?cent)",
+    "SST MST": r"(treatment sums? of squares|처리\s*제곱합)\W+(\w+\W+)?SST\b|\buncorrected|"
+    rf"\b[SM]ST\b{_IS}(treatment|uncorrected|un-?cent)",
     "SSR SSE": r"\bE (is |stands )?for explained",
     "MSE": r"\bmean.squared? error of (the|an?|this) (\w+ ){0,2}(estimat|slope|intercept)",
     "H": rf"\bH\b{_IS}(cent(e|r)r?ing|hessian|householder|orthogonal matrix)",
