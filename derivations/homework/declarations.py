@@ -133,6 +133,9 @@ def errors(work: Work, step: Step) -> Verdict | None:
     form = forms.error_form(step.chain[0], step.chain[-1].right, environment)
     if not form or Setting([step.chain[0].left], environment).plain_variables:
         return None
+    if form.variance == named("sigma") and environment.has_prose and step.role == "claim":  # a lost square, or a usage
+        work.add(doubts=["variance"])
+        return replace(work.reading(step), why=Message("may_be_a_premise"))
     is_restated = form.variance and environment.variance and "variance" not in environment.open
     if step.role == "claim" and ("so" in step.cues or form.of_the_response or is_restated):
         return None

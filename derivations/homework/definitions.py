@@ -57,7 +57,10 @@ def definition(work: Work, step: Step) -> Verdict | None:
             return None
         work.obscure([link.left.name])
         return Verdict("assumed", why=Message("assumed_definition"))
-    if link.relation not in ("=", ":=", "=:") or is_extra(link.left):
+    is_of_coefficients = all(
+        each.name.stem in ("b", "beta") and each.name in link.right.names for each in link.left.parts
+    )
+    if link.relation not in ("=", ":=", "=:") or (is_extra(link.left) and not is_of_coefficients):
         return None
     if _is_a_case(work, step):
         return None

@@ -117,7 +117,8 @@ def _has_its_sum(work: Work, step: Step) -> bool:
     """Whether it is a mean square whose sum of squares has been given, and so is worked out."""
     key = usual(step.link.left.name)
     sums = [each for each in work.local.values if usual(each.left.name) == key.replace("MS", "SS")]
-    return key in ("MSE", "MSR") and bool(sums) and "given" not in step.cues and work.local.has_prose
+    is_listed = "given" in step.cues and any(each not in work.earlier_values for each in sums)
+    return key in ("MSE", "MSR") and bool(sums) and not is_listed and work.local.has_prose
 
 
 def _may_be_miscopied(work: Work, step: Step, earlier: list[Link]) -> bool:

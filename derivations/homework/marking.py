@@ -25,6 +25,7 @@ from .cases import is_for_a_case_alone
 from .cautions import has_data_figures, is_no_claim, is_of_the_data
 from .claims import Claim
 from .environment import Model
+from .extra_squares import is_extra
 from .judging import Finding, judge, miscopied, proof
 from .sentences import Step
 from .settings import Setting
@@ -260,6 +261,8 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "particular_data"
     if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
         yield "may_be_a_definition"  # the level may be that of either tail
+    if is_extra(link.left) and forms.has_estimates([link.right]):  # which are those of its own fit
+        yield "may_be_a_definition"
     if "estimated" in step.cues and subject.calls("var", "cov") and Name("sigma") not in link.right.names:
         yield "may_be_a_definition"
     is_a_figure = found.is_calculated and link is step.chain[0] and not link.right.names

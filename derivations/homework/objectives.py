@@ -30,7 +30,9 @@ def misstated(name: Name, body: Node, said: Container[str], environment: Environ
         return Message("not_logistic")
     if setting.keys.isdisjoint({"y", "y_#"}) or forms.has_estimates([body]):
         return None
-    if _is_miscopied_squares(body, setting):
+    first, *penalties = forms.signed_terms(body)
+    is_rewarded = any(minus and Name("lambda") in term.names for minus, term in penalties) and not first[0]
+    if _is_miscopied_squares(body, setting) or (is_rewarded and "penalised" in said):
         return Message("not_the_criterion")
     if "criterion" in said:
         return Message("not_the_criterion") if _is_not_the_squared_error(body, setting) else None

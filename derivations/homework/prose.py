@@ -46,6 +46,7 @@ def begin(work: Work, sentence: Sentence) -> None:
     work.after_words = work.after_words[1], not (is_understood or work.local.conventions)
     _withdraw(work, sentence)
     work.local = work.lasting.adding(doubtful=work.passing)
+    work.earlier_values = work.local.values
     work.add(other_meanings=sentence.other_meanings)
     _doubts(work, sentence)
     _topics(work, sentence)

@@ -92,7 +92,7 @@ def _other_letters(links: Sequence[Link], nodes: Sequence[Node]) -> dict[str, st
     found = {}
     if "beta" not in stems and (own := next((each for each in ("theta", "w", "B") if Name(each) in after_x), None)):
         found[own] = "beta"
-    elif "beta" not in stems and "b" in hatted and any({"b", "epsilon"} <= each for each in sums):
+    elif "beta" not in stems and "b" in hatted and any("b" in each and each & {"e", "epsilon"} for each in sums):
         found["b"] = "beta"
     if "e" in hatted and stems.isdisjoint({"epsilon", "u"}):
         found["e"] = "epsilon"

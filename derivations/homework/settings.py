@@ -318,6 +318,9 @@ class Setting:
                 return declared
             return declared if model and choose("model", ("line", "declared")) == "declared" else 1
         if model and declared is None:
+            may_be_a_line = environment.predictors == 1 and "section" in environment.open and not self.matrices
+            if may_be_a_line and not self.counts_predictors and choose("predictors", ("any", "1")) == "1":
+                return 1
             is_listed = self.numbered > 1 and not self.counts_predictors and not self.matrices
             return self.numbered if is_listed and choose("predictors", ("any", "listed")) == "listed" else None
         if self.numbered > 1:

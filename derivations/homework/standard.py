@@ -250,6 +250,10 @@ def doubted(work: Work, step: Step, defined: Verdict) -> Verdict:
         and not is_by_its_meaning
     ):
         return defined.set_aside("undecided", Message("named_result"))
+    if link.left.name.stem == "w" and "weights" in step.cues and environment.variance:
+        links = [Link(link.left, "=", expression(each)) for each in _NAMED["best weights"]]
+        if not any(proof(Claim(each, (each,), environment)) for each in links):
+            return defined.set_aside("undecided", Message("named_result"))
     if why := objectives.misstated(link.left.name, link.right, step.cues, environment):
         return defined.set_aside("undecided", why)
     return defined

@@ -37,6 +37,7 @@ class Work:
         mistakes: The equations that were refuted.
         unsettled: The equations of this section that were undecided, each as it was read.
         worked_out: The quantities that a calculation has brought to a figure.
+        earlier_values: Those that were in force when this sentence began.
         null: The null hypothesis that was last stated.
         derivatives: The last first derivative that was worked out by each variable.
         shared: The premises that were in force when the first part of a question began.
@@ -59,6 +60,7 @@ class Work:
     mistakes: tuple[Link, ...] = ()
     unsettled: dict[Link, str] = field(default_factory=dict)
     worked_out: set[Node] = field(default_factory=set)
+    earlier_values: tuple[Link, ...] = ()
     null: tuple[Link, ...] = ()
     derivatives: dict[Name, Node] = field(default_factory=dict)
     shared: tuple[Link, ...] | None = None

@@ -326,7 +326,7 @@ def _raised(cursor: Cursor, base: Node) -> Node:
         return node("'", node("^", base, node("-", number(1))))
     if base.kind == "name" and base.name.stem != "e" and (label := scripts.label_above(above)):
         return _with_scripts(base, [label])
-    is_an_estimate = (base.name.stem == "beta" and base.name.accents) or (base.name.stem == "b" and base.name.bold)
+    is_an_estimate = (base.name.stem == "beta" and base.name.accents) or (base.name.stem == "b" and spelt(above) == "R")
     if is_an_estimate and re.fullmatch("[A-Z]", spelt(above)):  # β̂ᴿ
         return _with_scripts(base, [spelt(above)])
     if len(above) > 1 and scripts.label_above(above[:1]) == "*":  # t^{*2}
