@@ -178,7 +178,10 @@ def _miscopied(work: Work, step: Step, verdict: Verdict) -> Verdict | None:
     if verdict or not is_open or step.role not in ("claim", "where") or "joined_by_words" in step.cues:
         return None
     link, earlier = step.link, work.last_sides
-    link = replace(link, left=earlier.right) if earlier and earlier.left == link.left else link
+    if earlier and earlier.left == link.left:  # it is rewritten, or else it is another case's
+        if "routine" not in step.cues or work.local.premises != work.lasting.premises:
+            return None
+        link = replace(link, left=earlier.right)
     return miscopied(Claim(link, (*step.chain, link), work.local))
 
 
@@ -261,6 +264,8 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "particular_data"
     if all(side.operands("-")[0].kind == "quantile" for side in (link.left, link.right)) and link.names:
         yield "may_be_a_definition"  # the level may be that of either tail
+    if _may_be_defined_again(work, step):
+        yield "may_be_a_definition"
     if is_extra(link.left) and forms.has_estimates([link.right]):  # which are those of its own fit
         yield "may_be_a_definition"
     if "estimated" in step.cues and subject.calls("var", "cov") and Name("sigma") not in link.right.names:
@@ -281,6 +286,17 @@ def _excuses(work: Work, step: Step, found: Finding) -> Iterator[str]:
         yield "may_be_a_premise"
     if work.has_missed and not (conventions or _looks_like_a_slip(work, link, step.chain[0], found)):
         yield "missed"
+
+
+def _may_be_defined_again(work: Work, step: Step) -> bool:
+    """Whether a name that the text defined may be taking another formula for another case, as an upper limit does."""
+    link, environment = step.link, work.local
+    if link is not step.chain[0] or not (link.right.names and environment.definition(_subject(step).name)):
+        return False
+    is_in_a_range = any(each.relation != "=" for each in environment.premises if each not in work.lasting.premises)
+    is_derived = not step.cues.isdisjoint({"so", "routine", "inference", "reasoned"})
+    is_repeated = work.last_sides is not None and work.last_sides.left == link.left and "worded" in step.cues
+    return is_in_a_range or (is_repeated and (not is_derived or "changed data" in step.cues))
 
 
 def _looks_like_a_slip(work: Work, link: Link, first: Link, found: Finding) -> bool:

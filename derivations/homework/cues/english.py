@@ -7,6 +7,7 @@ BEFORE = {
     "assume": r"\b(assum(e|ing|ption)|suppos(e|ing))\b(?![^,]*\b(then|so|get|gives|have|find|obtain|show)\b)[^,;]{0,60}"
     r"|\b(assume|suppose)\b[^,;]{0,60},\s*(i\.e\.,?|that is,?)?\s*"
     r"|\b(let(ting)?|defin(e|ing)|subject to|under the (constraint|condition|restriction)s?)( that)?[\s:]*",
+    "worded": r"[^\W\d_]{2}.{0,40}",
     "order": r"\b(assume|suppose|let|define)\b[^,;]*",
     "null hypothesis": r"\b(H_?[0₀o]|null hypothesis( is)?(?= ?:))\s*:[\s,]*",
     "other hypothesis": r"\b(H_?[1₁a]|alternative( hypothesis)?( is)?)\s*:[\s,]*",
@@ -137,7 +138,8 @@ WITHIN = {
     "special data": rf"\b({_STANDARDISED}|normali[sz]ed|orthonormal|orthogonal (design|predictors|"
     r"columns|regressors)|correlation (form|transformation)|unit.length|balanced|dummy|binary|indicator|"
     r"uncorrelated (predictors|regressors)|(predictors|regressors|columns of \S+) are (uncorrelated|orthogonal))",
-    "changed data": r"\b(swap|interchang|duplicat|re-?scal|(drop|remov|delet|add|omit)\w* (?!over|up|across)"
+    "changed data": r"\b(swap|revers\w* the|interchang|duplicat|re-?scal|"
+    r"(drop|remov|delet|add|omit)\w* (?!over|up|across)"
     r"(\w+ ){1,2}(point|observation|row)|(single|one).sample|in per ?cent|"
     r"(?<!est )at the mean|equally spaced|symmetric(ally)? (about|around)|values 1, ?2|"
     r"subtract\w* (the|its|their) means?|(values|x's) sum to zero|lower.?case[^.;]{0,30}deviation|unit variance|"
