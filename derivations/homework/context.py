@@ -9,11 +9,12 @@ from dataclasses import replace
 from derivations.notation.tree import Link, Name, Node, named, node
 
 from . import cues
+from .counts import counted
 from .environment import OF_THE_FIT, ONE, Definition, Environment, Model
 from .forms import is_usual, model_of_loss
 from .preludes import expression, parsed, prelude
 from .sentences import Text
-from .settings import FIRST_TWO, MOMENTS, Setting, counted
+from .settings import FIRST_TWO, MOMENTS, Setting
 from .vocabulary import is_a_labelled_estimate, spelling, usual
 
 

@@ -55,9 +55,13 @@ def log_likelihood(environment: Environment) -> Node | None:
     return None
 
 
+def _exponents(body: Node) -> list[Node]:
+    return [each.parts[-1] for each in body.walk() if is_exponential(each) or each.calls("exp")]
+
+
 def _is_not_logistic(body: Node, environment: Environment) -> bool:
     """Whether a quotient with exp(η) in it is not the logistic function of η, or of −η if that starts with a minus."""
-    exponents = [each.parts[-1] for each in body.walk() if is_exponential(each) or each.calls("exp")]
+    exponents = _exponents(body)
     if body.bare.kind != "/" or len(set(exponents)) != 1 or not any(each.stem == "beta" for each in body.names):
         return False
     is_negated = any(each.kind == "-" for each in exponents[0].operands("+")[0].walk())
@@ -101,7 +105,7 @@ def _is_not_normal(body: Node, setting: Setting) -> bool:
 
 def _is_not_bernoulli_or_poisson(body: Node, setting: Setting) -> bool:
     """Other letters may be numbers of trials or offsets, and a y in an exponent may be coded −1 and 1."""
-    exponents = [each.parts[-1] for each in body.walk() if is_exponential(each) or each.calls("exp")]
+    exponents = _exponents(body)
     is_plain = all(name.stem in (*"xXyYe", "alpha", "beta", "eta", *_MEANS) for name in setting.names)
     has_every_row = any(each.kind in ("Σ", "Π") for each in body.walk())
     is_coded = any(name.stem in "yY" for each in exponents for name in each.names)

@@ -139,8 +139,8 @@ class _Reader:
                 self.last = found if found.links or starts_row else self.last
                 self.has_words = False
             starts_row = False
-            sides = [found.expression, *(side for link in found.links for side in (link.left, link.right))]
-            self.interval = sides[-1] if intervals.has_both_signs(sides[-1]) else BLANK
+            last_side = found.links[-1].right if found.links else found.expression
+            self.interval = last_side if intervals.has_both_signs(last_side) else BLANK
         self.last_display = self.last if passage.display else self.last_display
 
     def _read(self, tokens: list[Token], passage: Passage) -> Formula:

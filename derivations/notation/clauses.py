@@ -53,8 +53,8 @@ def _clauses(tokens: list[Token]) -> Iterator[Clause]:
         elif token.kind == "→" and has_relation(_next_clause(tokens, end)) and (has_relation(clause) or not clause):
             found = ["⇒"]
         elif token.kind in _BREAKS:
-            starts_a_row = token.kind == "\\\\" and _outline(_next_clause(tokens, end)[:1]) == "="
-            ends_a_remark = starts_a_row and follows_words and has_relation(clause)
+            ends_its_row = token.kind == "\\\\" and follows_words and has_relation(clause)
+            ends_a_remark = ends_its_row and _outline(_next_clause(tokens, end)[:1]) == "="
             if not ends_a_remark and _carries_on(clause, tokens, at):
                 clause += [token] if token.kind in ",." else []
                 at = end
